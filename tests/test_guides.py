@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*sorted(ROOT.glob("docs/guide-*.md")), ROOT / "docs" / "your-agent.md"]
+PAGES = [*sorted(ROOT.glob("docs/*/guide.md")), ROOT / "docs" / "students" / "your-agent.md"]
 FENCE = re.compile(r"^```(\w*)(?: title=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -38,7 +38,7 @@ def run(line, folder):
     return done.stdout
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}-{page.stem}")
 def test_guide(page, tmp_path):
     printed, commands = None, 0
     for language, name, content in FENCE.findall(page.read_text(encoding="utf-8")):

@@ -1,4 +1,4 @@
-"""Measure the tables and draw the plots of docs/logic-or-probability.md, in a few minutes.
+"""Measure the tables and draw the plots of "Logic or probability?", in a few minutes.
 
 Each table replaces what stands between its two markers. The prose around them is not touched.
 Name some markers as arguments to measure only those.
@@ -14,7 +14,7 @@ from bayes.files import replacing, write_text
 from wumpus.experiments.reports import plots, wording
 
 DOCS = Path(__file__).parent.parent
-PAGE = DOCS / "logic-or-probability.md"
+PAGE = DOCS / "researchers" / "logic-or-probability.md"
 RIVALS = ["logical", "probabilistic"]
 EXACT, SAMPLED = {"exact": True}, {"episodes": 5000, "seed": 1, "adjust": True}
 SWEEPS = {
@@ -51,8 +51,8 @@ def swept(parameter: str) -> str:
     """One sweep: its plot, and a line of figures for each value."""
     values, options = SWEEPS[parameter]
     result = wumpus.sweep(RIVALS, parameter, values, **options)
-    name, picture = parameter.replace("_", " "), f"images/by-{parameter.replace('_', '-')}.png"
-    with style(), replacing(DOCS / picture) as draft:
+    name, picture = parameter.replace("_", " "), f"../images/by-{parameter.replace('_', '-')}.png"
+    with style(), replacing(PAGE.parent / picture) as draft:
         plots.sweep_plot(result).savefig(draft, dpi=100)
     rows = [
         [

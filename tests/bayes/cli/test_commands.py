@@ -110,9 +110,9 @@ def test_mistakes_get_a_short_message(shell, line, words):
     assert words in shell.error(line)
 
 
-@pytest.mark.parametrize("page", ["command", "decisions", "interventions"])
+@pytest.mark.parametrize("page", ["command", "decisions", "causes"])
 def test_the_manual_shows_what_the_commands_print(shell, page):
-    manual = (DOCS / f"bayes-{page}.md").read_text("utf-8")
+    manual = (DOCS / "analysts" / f"{page}.md").read_text("utf-8")
     sessions = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", manual, re.M)
     assert len(sessions) > (10 if page == "command" else 1)
     for line, shown in sessions:

@@ -39,5 +39,9 @@ def test_on_windows_a_line_suits_both_shells_or_is_left_out(monkeypatch):
 
 
 def test_no_install_hint_has_single_quotes_or_bare_brackets():
-    for file in *ROOT.glob("bayes/**/*.py"), *ROOT.glob("wumpus/**/*.py"), *ROOT.glob("docs/*.md"):
+    for file in (
+        *ROOT.glob("bayes/**/*.py"),
+        *ROOT.glob("wumpus/**/*.py"),
+        *ROOT.glob("docs/**/*.md"),
+    ):
         assert not re.search(r"pip install ('|[\w.-]+\[)", file.read_text("utf-8")), file

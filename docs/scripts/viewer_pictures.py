@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wumpus.cli import main
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parent.parent / "images"
 PICTURES = {
     "play.gif": "play",
     "decision.png": "play",
