@@ -287,7 +287,8 @@ class Queryable(ModelData):
             order: For elimination, the variables to sum out first.
             samples: How many samples to draw, or steps for Gibbs to take; by default, 5.
             seed: Makes the samples repeatable.
-            random_numbers: The very numbers to use, instead of a seed.
+            random_numbers: The very numbers to use, instead of a seed: one for each variable that
+                is drawn. After each sample, rejection takes one for each piece of soft evidence.
             start: For Gibbs, the first state of some variables; the others are picked at random.
         """
         from bayes.working import record
