@@ -47,7 +47,34 @@ def write_exercises(
     force: bool = False,
     practice: bool = False,
 ) -> list[Path]:
-    """Write the format that the suffix names, and give the files. Only a key shows the seed."""
+    """Write the format that the suffix names, and give the files. Only a key shows the seed.
+
+    In JSON, an exercise's `answer` lists the answers to the parts that a machine can mark. For
+    `query` and `pits` it is one probability, unrounded. States are text, and `network` is BIF.
+    Each kind has these further fields:
+
+    joint          `variables`; `worlds`, each its states and then its probability; `either`,
+                   `target`, `evidence`
+    bayes-rule     `prior`, `hit_rate`, `false_alarm_rate`, `positive`
+    decision       as bayes-rule; `utilities`, for each action with the cause and without
+    information    as decision, without `positive`
+    pits           `size`, `prior`, `square`; `breezes`, each [x, y, felt]
+    factorisation  `network`, of which only the graph and the numbers of states mean anything
+    reordering     as factorisation; `order`
+    d-separation   `network`; `claims`, each [x, y, [given, ...]]
+    query          `network`; `target` and `evidence`, each {name: state}
+    elimination    as query; `order`; `rows`, the states of the entry that each step asks for
+    sampling       as query; `order`; `random_numbers`, a list for each sample; `exact`
+    weight         as query; `samples`; `exact`
+    gibbs          as query; `state`, of every variable; `random_number`
+    counts         `network`, for its graph; `counts`, each [{name: state}, count]; the entries
+                   asked for: `root`, and `target` given `evidence`
+    filtering      `prior`, at step 0; `transition` and `sensor`, with True first and a row for
+                   each state; `seen`
+    smoothing      as filtering
+    viterbi        as filtering, but `prior` is at step 1
+    particles      as filtering; `particles`; the random numbers for `moving` and `resampling`
+    """
     paths = output_paths(path, force=force, practice=practice)
     suffix = paths[0].suffix.lower()
     if suffix == ".json":
