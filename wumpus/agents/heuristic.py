@@ -9,7 +9,7 @@ from functools import reduce
 from math import inf
 from operator import or_
 
-from wumpus.agents.sampled_caves import SquaresPerCave, sample_caves
+from wumpus.agents.sampled_caves import SquaresPerCave, sample_caves, without
 from wumpus.knowledge import Beliefs, Knowledge, believe
 from wumpus.knowledge.beliefs.posterior import gold_probability
 from wumpus.knowledge.cache import StateKey, state_key
@@ -76,8 +76,9 @@ class Rollouts:
 
         self.visited = everywhere(known.visited) & squares
         self.wumpus, self.smelly = self.caves.wumpus, self.caves.smelly
+        eaten = batch.holding(self.wumpus & batch.at(target))
         # The squares still to be searched, in the caves where the explorer lives.
-        self.unvisited = squares & ~(self.visited | batch.holding(self.wumpus & batch.at(target)))
+        self.unvisited = without(squares, self.visited | eaten)
         self.frontier = batch.beside(self.visited) & self.unvisited
         self.armed = squares if known.has_arrow else 0
 
@@ -91,7 +92,7 @@ class Rollouts:
         self.no_pit = everywhere(no_pit) | self.visited if pit_prior else squares
         self.no_wumpus = squares
         if known.wumpus_alive:
-            self.no_wumpus ^= squares & everywhere(support - no_wumpus)
+            self.no_wumpus = without(squares, everywhere(support - no_wumpus))
 
         self._games = self.unvisited.bit_count() or 1
         self._points = 0.0
@@ -123,16 +124,15 @@ class Rollouts:
 
         self.visited |= squares
         self.frontier = (self.frontier | batch.beside(squares)) & self.unvisited
-        self.no_pit |= squares | batch.beside(squares ^ squares & self.caves.breezy)
-        self.no_wumpus |= batch.beside(squares ^ squares & self.smelly)
+        self.no_pit |= squares | batch.beside(without(squares, self.caves.breezy))
+        self.no_wumpus |= batch.beside(without(squares, self.smelly))
 
     def shoot(self, targets: SquaresPerCave) -> None:
         """Where the arrow is left, spend it to clear these squares of the wumpus."""
         if targets := targets & self.armed:
             shooting, hit = self.batch.holding(targets), self.batch.holding(targets & self.wumpus)
-            self.armed ^= self.armed & shooting
-            self.wumpus ^= self.wumpus & hit
-            self.smelly ^= self.smelly & hit
+            self.armed = without(self.armed, shooting)
+            self.wumpus, self.smelly = without(self.wumpus, hit), without(self.smelly, hit)
             self.no_wumpus |= targets | hit
             cost = self.rules.arrow_cost + self.rules.step_cost
             self._points -= cost * (self.unvisited & shooting).bit_count()
@@ -141,37 +141,37 @@ class Rollouts:
 def safe_squares(search: Rollouts) -> SquaresPerCave:
     """The frontier squares that look safe, once the arrow has been spent on the first stench."""
     batch, frontier = search.batch, search.frontier
-    search.shoot(frontier ^ frontier & search.no_wumpus)
+    search.shoot(without(frontier, search.no_wumpus))
     safe = frontier & search.no_pit & search.no_wumpus
     if not safe:  # there is one wumpus, so blaming one square clears the others
-        stenches, suspects = search.visited & search.smelly, frontier & ~search.no_wumpus
+        stenches, suspects = search.visited & search.smelly, without(frontier, search.no_wumpus)
         blamed = _only_causes(search, stenches, suspects) | suspects & batch.beside_two(stenches)
         search.no_wumpus |= batch.holding(blamed) ^ blamed
         safe = frontier & search.no_pit & search.no_wumpus
     if search.rules.noise:  # a stench may be missed, so an arrow that is left goes on a last square
-        search.shoot(batch.first(safe & ~batch.holding(search.unvisited ^ safe)))
+        search.shoot(batch.first(without(safe, batch.holding(search.unvisited ^ safe))))
     return safe
 
 
 def best_gamble(search: Rollouts) -> SquaresPerCave:
     """In each cave, a frontier square whose breezes are better explained by other squares."""
     batch, breezes = search.batch, search.visited & search.caves.breezy
-    suspects = search.frontier & ~search.no_pit
+    suspects = without(search.frontier, search.no_pit)
     proved = _only_causes(search, breezes, suspects)
-    unproved = breezes & ~batch.beside(proved)  # the breezes that no proved pit explains
+    unproved = without(breezes, batch.beside(proved))  # those that no proved pit explains
     blamed = proved | suspects & batch.beside_two(unproved)
     beside_pits = batch.beside(blamed)
 
-    gambles = search.frontier & ~blamed
-    explained = gambles & search.no_wumpus & ~batch.beside(breezes & ~beside_pits)
-    gambles = explained or batch.preferring(gambles, search.no_wumpus)
-    gambles = batch.preferring(gambles, ~batch.beside(unproved))  # as safe as the prior
-    gambles = batch.preferring(gambles, ~beside_pits)  # no breeze there opens more
-    return batch.first(batch.preferring(gambles, ~batch.beside_two(breezes)))
+    gambles = without(search.frontier, blamed)
+    explained = without(gambles & search.no_wumpus, batch.beside(without(breezes, beside_pits)))
+    gambles = explained or batch.avoiding(gambles, without(gambles, search.no_wumpus))
+    gambles = batch.avoiding(gambles, batch.beside(unproved))  # as safe as the prior
+    gambles = batch.avoiding(gambles, beside_pits)  # no breeze there opens more
+    return batch.first(batch.avoiding(gambles, batch.beside_two(breezes)))
 
 
 def _only_causes(
     search: Rollouts, warnings: SquaresPerCave, suspects: SquaresPerCave
 ) -> SquaresPerCave:
     """The suspects that are the only one beside some warning."""
-    return suspects & search.batch.beside(warnings & ~search.batch.beside_two(suspects))
+    return suspects & search.batch.beside(without(warnings, search.batch.beside_two(suspects)))

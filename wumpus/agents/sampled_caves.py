@@ -3,8 +3,10 @@
 They lie side by side in the bits of one integer, so that one operation acts on them all.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, reduce
+from importlib import import_module
+from importlib.util import find_spec
 from itertools import accumulate, pairwise
 from operator import or_
 from typing import NamedTuple, TypeAlias
@@ -21,12 +23,22 @@ from wumpus.world.squares import ROW, Size, Square, Squares, only
 # counts over all of them.
 SquaresPerCave: TypeAlias = int
 
+# GMP's integers give the same results as Python's, and are three times as fast at this length.
+# A browser does without them.
+long_integer: Callable[[int], int] = import_module("gmpy2").mpz if find_spec("gmpy2") else int
+ONE = long_integer(1)
+
 CACHED_BITS = 2**26
 
 # The first positions get the most samples: they recur in every game, and their outcome varies most.
 FIRST_CAVES, USUAL_CAVES, FEWEST_CAVES = 4096, 256, 16
 MOST_WORK = 2**21  # caves × squares × visited squares
 PITS, BREEZES, STENCHES = range(3)  # streams of random numbers
+
+
+def without(squares: SquaresPerCave, others: SquaresPerCave) -> SquaresPerCave:
+    """`squares & ~others`, without the negative number, which would take twice as long."""
+    return squares ^ squares & others
 
 
 class CaveBatch:
@@ -38,7 +50,7 @@ class CaveBatch:
     def __init__(self, size: Size, caves: int) -> None:
         self.caves, self._height, self._row = caves, size[1], size[0] + 1
         self._block = self._row * (size[1] + 1)  # bits for each cave
-        self._starts = ((1 << self._block * caves) - 1) // ((1 << self._block) - 1)
+        self._starts = ((ONE << self._block * caves) - 1) // ((1 << self._block) - 1)
         self._ends = self._starts << self._block - 1  # each cave's last bit, which is spare
         self._bodies = self._ends - self._starts
         kept = min(256, CACHED_BITS // (self._block * caves))
@@ -58,7 +70,7 @@ class CaveBatch:
 
     def numbered(self, start: int, stop: int) -> SquaresPerCave:
         """All of the caves with the numbers in this range."""
-        return (1 << stop * self._block) - (1 << start * self._block)
+        return (ONE << stop * self._block) - (ONE << start * self._block)
 
     def random(self, probability: float, stream: int) -> SquaresPerCave:
         """A random set that has each square in this share of the caves. Streams are independent.
@@ -70,7 +82,7 @@ class CaveBatch:
 
     def _choose_caves(self, caves: int, stream: int) -> SquaresPerCave:
         chosen = np.packbits(self._ranks(stream) < caves, bitorder="little")
-        return int.from_bytes(chosen.tobytes(), "little")
+        return long_integer(int.from_bytes(chosen.tobytes(), "little"))
 
     def _draw_ranks(self, stream: int) -> NDArray[np.int16]:
         draws = np.random.PCG64(stream).random_raw((self.caves, self._block))
@@ -78,7 +90,9 @@ class CaveBatch:
 
     def beside(self, squares: SquaresPerCave) -> SquaresPerCave:
         """The squares that share an edge with one of these; also some spare bits."""
-        return squares << 1 | squares >> 1 | squares << self._row | squares >> self._row
+        row = self._row
+        two = squares | squares << row - 1  # a row up, these are the south and west neighbours
+        return (two | two << row + 1) >> row  # and one square up and right, the east and north
 
     def beside_two(self, squares: SquaresPerCave) -> SquaresPerCave:
         """The squares that share an edge with two or more of these; also some spare bits."""
@@ -100,11 +114,11 @@ class CaveBatch:
 
     def first(self, squares: SquaresPerCave) -> SquaresPerCave:
         """The first of these squares in each cave: subtracting 1 clears the lowest bit."""
-        return squares ^ squares & (squares | self._ends) - self._starts
+        return without(squares, (squares | self._ends) - self._starts)
 
-    def preferring(self, squares: SquaresPerCave, better: SquaresPerCave) -> SquaresPerCave:
-        """In each cave, the better ones among these squares, or all if none is better."""
-        return squares & (better | ~self.holding(squares & better))
+    def avoiding(self, squares: SquaresPerCave, worse: SquaresPerCave) -> SquaresPerCave:
+        """In each cave, these squares less the worse ones, unless that would leave none."""
+        return without(squares, worse & self.holding(without(squares, worse)))
 
 
 @lru_cache(maxsize=64)
@@ -147,7 +161,7 @@ def sample_caves(beliefs: Beliefs, target: Square) -> SampledCaves:
         breezy ^= batch.random(misread, BREEZES)
         smelly ^= batch.random(misread, STENCHES)
     visited = batch.everywhere(known.visited)
-    unvisited = squares ^ squares & visited
+    unvisited = without(squares, visited)
     reversed_ = visited if known.rules.noise > 0.5 else 0  # such a sensor is read the other way
     breezy = breezy & unvisited | batch.everywhere(known.breezy) ^ reversed_
     smelly &= unvisited  # what the stenches so far tell is all in the wumpus's likelihood
