@@ -1,7 +1,7 @@
-"""One Chromium for all the tests, a site with Pyodide, JupyterLab and Firefox.
+"""Chromium for the tests, a site with Pyodide, JupyterLab and Firefox.
 
 A package of browser tests imports the fixtures `browser` and `site` into its conftest.py. It
-needs an __init__.py, so that they end with it: only one Playwright can run at a time.
+needs an __init__.py, so that they end with it: while Playwright runs, nothing can use asyncio.
 
 The exported page needs a local copy of Pyodide: make one with .ci/copy-pyodide, and name its folder
 in BAYES_PYODIDE. With that set, a missing browser is a failure; without it, these tests skip.
@@ -27,7 +27,20 @@ import pytest
 
 PYODIDE = os.environ.get("BAYES_PYODIDE")
 BROWSERS = ("chromium", "google-chrome", "chromium-browser")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+UNWANTED_FEATURES = [
+    # Even unseen, each window would load these pages of Chromium's own, at a second's work each.
+    "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, so it repeats what matters there.
+    "AimEnabled", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch",
+    "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades",
+    "MediaRouter", "PaintHolding", "ThirdPartyStoragePartitioning",
+]  # fmt: skip
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # it reaches nothing else
+]
 
 
 @pytest.fixture(scope="package")
@@ -140,7 +153,7 @@ def jupyterlab(tmp_path, sources):
         try:
             while not (started := list(tmp_path.glob("jpserver-*-open.html"))):
                 assert process.poll() is None
-                time.sleep(0.1)
+                time.sleep(0.02)
             about = started[0].with_name(started[0].name.replace("-open.html", ".json"))
             yield f"{json.loads(about.read_text())['url']}lab/tree/lecture.ipynb?token={token}"
         finally:
@@ -219,7 +232,7 @@ def firefox(tmp_path):
             port = tmp_path / "MarionetteActivePort"
             while not (port.exists() and port.read_text()):
                 assert process.poll() is None
-                time.sleep(0.1)
+                time.sleep(0.02)
             with socket.create_connection(("127.0.0.1", int(port.read_text()))) as connection:
                 yield Firefox(connection.makefile("rwb"))
         finally:
