@@ -1,4 +1,7 @@
-"""What users stored with a released version still opens whole. Never regenerate these files."""
+"""What users stored with a released version still opens whole. Never regenerate these files.
+
+0.2.0 wrote the same bytes as 0.1.0 for the map and the replays, so those are kept once.
+"""
 
 import json
 from pathlib import Path
@@ -9,7 +12,8 @@ import bayes
 import wumpus
 from wumpus.world import load_replay
 
-FOLDER = Path(__file__).parent / "0.1.0"
+STORED = Path(__file__).parent
+FOLDER = STORED / "0.1.0"
 CAVE = wumpus.Cave((4, 4), {(3, 1), (3, 3), (4, 4)}, wumpus=(1, 3), gold=(2, 3))
 
 
@@ -33,6 +37,30 @@ def test_a_network_keeps_its_names_states_and_numbers(suffix):
     assert net.query("2nd visit", evidence)["2"] == pytest.approx(0.875)
 
 
+@pytest.mark.parametrize("suffix", ["bif", "xml", "net", "xdsl", "uai"])
+def test_a_network_keeps_its_intervals_numbers_and_noisy_node(suffix):
+    net = bayes.load(STORED / "0.2.0" / f"ward.{suffix}")
+    assert net.query("Age", {"Age": 53})["[18, inf)"] == 1
+    assert net.query("Age")["(-inf, 18)"] == 0.25
+    assert net.variables["Visits"].states == (1, 2)
+    assert net.query("Fièvre")[False] == pytest.approx(0.75 * 0.95**7, abs=1e-15)
+
+
+@pytest.mark.parametrize("suffix", ["bif", "xml", "net", "xdsl"])
+def test_a_network_keeps_its_metadata(suffix):
+    metadata = bayes.load(STORED / "0.2.0" / f"ward.{suffix}").metadata
+    visits = metadata.node("Visits")
+    assert metadata.description == 'A "ward" & its <visits>'
+    assert (visits.label, visits.position) == ("Nº of visits", (200, 120))
+    assert (visits.state_labels, visits.properties) == ({1: "once"}, {"unit": "a year"})
+
+
+@pytest.mark.parametrize("suffix", ["xml", "net", "xdsl"])
+def test_a_decision_network_keeps_its_value(suffix):
+    solution = bayes.load(STORED / "0.2.0" / f"piano.{suffix}").solve()
+    assert solution.expected_utility == pytest.approx(-60 + 0.7 * 0.9 * 800 - 0.3 * 0.2 * 1200)
+
+
 def test_a_map():
     assert wumpus.load_map(FOLDER / "cave.txt") == CAVE
 
@@ -53,8 +81,9 @@ def test_a_replay_gives_the_same_game(name, score, breezes):
     assert "".join(str(int(game.percept.breeze)) for game in games) == breezes
 
 
-def test_results_keep_their_keys_and_their_seeds():
-    stored = json.loads((FOLDER / "results.json").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("version", ["0.1.0", "0.2.0"])
+def test_results_keep_their_keys_and_their_seeds(version):
+    stored = json.loads((STORED / version / "results.json").read_text(encoding="utf-8"))
     today = wumpus.compare(["logical", "probabilistic"], episodes=50, seed=1).to_dict()
     assert stored.keys() <= today.keys()
     assert stored["agents"][0].keys() <= today["agents"][0].keys()

@@ -1,0 +1,69 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<BIF VERSION="0.3">
+<NETWORK>
+<NAME>used_piano</NAME>
+<VARIABLE TYPE="nature">
+  <NAME>Condition</NAME>
+  <OUTCOME>sound</OUTCOME>
+  <OUTCOME>cracked</OUTCOME>
+  <PROPERTY>position = (100, 65)</PROPERTY>
+</VARIABLE>
+<VARIABLE TYPE="decision">
+  <NAME>Inspect</NAME>
+  <OUTCOME>True</OUTCOME>
+  <OUTCOME>False</OUTCOME>
+  <PROPERTY>position = (270, 65)</PROPERTY>
+</VARIABLE>
+<VARIABLE TYPE="nature">
+  <NAME>Report</NAME>
+  <OUTCOME>good</OUTCOME>
+  <OUTCOME>bad</OUTCOME>
+  <OUTCOME>none</OUTCOME>
+  <PROPERTY>position = (100, 175)</PROPERTY>
+</VARIABLE>
+<VARIABLE TYPE="decision">
+  <NAME>Buy</NAME>
+  <OUTCOME>True</OUTCOME>
+  <OUTCOME>False</OUTCOME>
+  <PROPERTY>position = (100, 285)</PROPERTY>
+</VARIABLE>
+<VARIABLE TYPE="utility">
+  <NAME>Fee</NAME>
+  <OUTCOME>value</OUTCOME>
+  <PROPERTY>position = (270, 175)</PROPERTY>
+</VARIABLE>
+<VARIABLE TYPE="utility">
+  <NAME>Gain</NAME>
+  <OUTCOME>value</OUTCOME>
+  <PROPERTY>position = (100, 395)</PROPERTY>
+</VARIABLE>
+<DEFINITION>
+  <FOR>Condition</FOR>
+  <TABLE>0.7 0.3</TABLE>
+</DEFINITION>
+<DEFINITION>
+  <FOR>Inspect</FOR>
+</DEFINITION>
+<DEFINITION>
+  <FOR>Report</FOR>
+  <GIVEN>Inspect</GIVEN>
+  <GIVEN>Condition</GIVEN>
+  <TABLE>0.9 0.1 0.0 0.2 0.8 0.0 0.0 0.0 1.0 0.0 0.0 1.0</TABLE>
+</DEFINITION>
+<DEFINITION>
+  <FOR>Buy</FOR>
+  <GIVEN>Report</GIVEN>
+</DEFINITION>
+<DEFINITION>
+  <FOR>Fee</FOR>
+  <GIVEN>Inspect</GIVEN>
+  <TABLE>-60.0 0.0</TABLE>
+</DEFINITION>
+<DEFINITION>
+  <FOR>Gain</FOR>
+  <GIVEN>Buy</GIVEN>
+  <GIVEN>Condition</GIVEN>
+  <TABLE>800.0 -1200.0 0.0 0.0</TABLE>
+</DEFINITION>
+</NETWORK>
+</BIF>
