@@ -66,6 +66,7 @@ class ExplorerPage(Page[ExplorerState]):
 
     def __init__(self, host_file: Path | None = None) -> None:
         self._host_file = host_file and host_file.absolute()
+        self._expected = self._host_file and self._host_file.read_bytes()
 
     def step(self, state: ExplorerState, event: object) -> ExplorerState:
         return step(state, event)
@@ -76,11 +77,21 @@ class ExplorerPage(Page[ExplorerState]):
     def commit(self, state: ExplorerState) -> Download | None:
         if state.overwrite and (file := self._host_file):
             try:
-                with replacing(file) as draft:
-                    draft.write_bytes(written(state.document.to_save(), file.name).content)
+                self._replace(file, written(state.document.to_save(), file.name).content)
             except OSError as error:
                 raise FormatError(f"Nothing was saved: {error}") from None
         return state.download
+
+    def _replace(self, file: Path, content: bytes) -> None:
+        """Write the file, unless it now holds work that the explorer has not seen."""
+        with replacing(file) as draft:
+            draft.write_bytes(content)
+            if file.is_file() and file.read_bytes() != self._expected:
+                raise FormatError(
+                    f"Nothing was saved: another program has changed {file.name} since it was"
+                    " opened. To keep both versions, choose a format under Save."
+                )
+        self._expected = content
 
     def kept(self, state: ExplorerState) -> Kept:
         if state.document is state.original and not state.past + state.future:

@@ -119,6 +119,21 @@ def test_the_opened_file_is_replaced_only_after_the_question(server, host_file):
     assert post(server.url, "show_dialog", value="overwrite")[0] == 400
 
 
+def test_a_file_that_another_program_has_changed_is_not_replaced(server, host_file):
+    def replace_without(name):
+        post(server.url, "delete_node", name=name)
+        post(server.url, "show_dialog", value="overwrite")
+        return post(server.url, "overwrite_host_file")[1]
+
+    replace_without("MaryCalls")
+    replace_without("JohnCalls")  # the explorer's own save is no such change
+    assert len(bayes.load(host_file).variables) == 3
+    bayes.examples.asia().save(host_file)
+    assert "another program has changed" in replace_without("Earthquake")
+    assert "xray" in bayes.load(host_file).variables and server.session.state.unsaved
+    assert list(host_file.parent.iterdir()) == [host_file]
+
+
 def test_a_save_that_fails_leaves_the_work_unsaved(server, host_file):
     post(server.url, "delete_node", name="MaryCalls")
     post(server.url, "show_dialog", value="overwrite")
