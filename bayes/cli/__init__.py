@@ -12,22 +12,34 @@ from bayes.cli import decide, explain, explore, exports, filtering, info, learni
 from bayes.cli.running import run, version
 from bayes.errors import BayesError
 
-COMMANDS: list[Callable[..., None]] = [
-    explore.explore, query.query, explain.explain, decide.decide, filtering.filter,
-    info.info, exports.sample, learning.fit, learning.learn, learning.score, exports.draw,
-    exports.convert,
-]  # fmt: skip
+# Each command, with the arguments of the example that ends its help.
+COMMANDS: dict[Callable[..., None], str] = {
+    explore.explore: "asia -g xray=yes",
+    query.query: "burglary Burglary -g JohnCalls=true -g MaryCalls=true",
+    explain.explain: "burglary Burglary -g JohnCalls=true",
+    decide.decide: "used_piano",
+    filtering.filter: "umbrella steps.csv",
+    info.info: "burglary Alarm",
+    exports.sample: "sprinkler 5000 --seed 1 -o cases.csv",
+    learning.fit: '"Cloudy->Rain->WetGrass" cases.csv -o fitted.bif',
+    learning.learn: "cases.csv -o learnt.bif",
+    learning.score: "sprinkler cases.csv",
+    exports.draw: "burglary -g JohnCalls=true -o burglary.svg",
+    exports.convert: "asia asia.xdsl",
+}
 
 app = App(
     name="bayes",
     help="Explore, query, inspect, sample, learn, draw and convert discrete Bayesian networks.",
-    help_epilogue="Try: bayes query burglary Burglary -g JohnCalls=true -g MaryCalls=true",
+    help_epilogue=f"Try: bayes query {COMMANDS[query.query]}",
     help_format="plaintext",
     version=version,
     default_parameter=Parameter(negative=(), show_default=False),
 )
-for position, command in enumerate(COMMANDS):
-    app.command(command, sort_key=position)
+for position, (command, example) in enumerate(COMMANDS.items()):
+    app.command(
+        command, sort_key=position, help_epilogue=f"Try: bayes {command.__name__} {example}"
+    )
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

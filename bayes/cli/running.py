@@ -12,13 +12,29 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cyclopts import App, CycloptsError, MissingArgumentError
+from cyclopts.help import DefaultFormatter, HelpPanel
 
 from bayes.files import protecting
 from bayes.signs import ASCII_SIGNS
 
+if TYPE_CHECKING:
+    from rich.console import Console, ConsoleOptions
+
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+class RewrappedHelp(DefaultFormatter):
+    """The panels of --help, without the docstrings' line breaks or a flag's "default: False"."""
+
+    def __call__(self, console: "Console", options: "ConsoleOptions", panel: HelpPanel) -> None:
+        for entry in panel.entries:
+            text = entry.description.primary_renderable
+            text.plain = " ".join(text.plain.split())
+        entries = [e.copy(default=None) if e.default == "False" else e for e in panel.entries]
+        super().__call__(console, options, panel.copy(entries=entries))
 
 
 def version() -> str:
@@ -30,6 +46,7 @@ def version() -> str:
 
 def run(app: App, arguments: Sequence[str] | None, expected: tuple[type[Exception], ...]) -> int:
     """The exit code of a command. An `expected` error, or an OSError, is shown as one message."""
+    app.help_formatter = RewrappedHelp()
     codecs.register_error("ascii-signs", _in_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -20,6 +20,12 @@ def test_the_help_offers_every_method(shell):
     assert all(method in text for method in METHODS)
 
 
+def test_the_help_is_wrapped_to_the_terminal_and_not_as_the_source(shell, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    text = shell("query --help")
+    assert text.startswith("Usage: bayes query") and "Or a proposition, such as" in text
+
+
 @pytest.mark.parametrize("method", ["auto", "enumeration", "elimination", "junction-tree"])
 def test_exact_methods(shell, method):
     answer = shell.json(f"query burglary Burglary {BOTH_CALL} --method {method}")
