@@ -4,7 +4,7 @@ Each format is a module with `read(text, builder)` and `write(model)`, and a row
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
@@ -54,10 +54,12 @@ GZIP_SUFFIX = re.compile(r"\.gz\Z", re.IGNORECASE)
 XML_ENCODING = re.compile(rb"""<\?xml[^>]{,60}encoding=["'](?!utf|us-|ascii)([\w-]+)""", re.I)
 
 
-def read_model(path: str | PathLike[str], *, to_fit: bool = False) -> ModelData:
+def read_model(
+    path: str | PathLike[str], new_builder: Callable[[str], NetworkBuilder] = NetworkBuilder
+) -> ModelData:
     """The model in a file. Its content tells the format; only UAI can hold a Markov field.
 
-    If it is `to_fit`, tables may be missing or hold placeholders, and those become uniform.
+    `new_builder` is given the file's stem. Its builder decides what to do about a faulty table.
     """
     file = Path(path)
     stem, suffix = _stem_and_suffix(file)
@@ -71,7 +73,7 @@ def read_model(path: str | PathLike[str], *, to_fit: bool = False) -> ModelData:
             )
             if not (chosen := by_content or _format_of_suffix(suffix)):
                 raise LineError(1, "this is not a BIF, XMLBIF, Hugin NET, GeNIe XDSL or UAI file")
-            builder = NetworkBuilder(stem, to_fit=to_fit)
+            builder = new_builder(stem)
             model: ModelData = import_module(f"{__name__}.{chosen.module}").read(text, builder)
     except FormatError:
         if cause := unread_format(opening, "" if by_content else suffix):
@@ -88,7 +90,7 @@ def read_model(path: str | PathLike[str], *, to_fit: bool = False) -> ModelData:
 
 def read_structure(path: str | PathLike[str]) -> NetworkData:
     """The network in a file, to be fitted: a missing table or a row of placeholders is uniform."""
-    model = read_model(path, to_fit=True)
+    model = read_model(path, partial(NetworkBuilder, to_fit=True))
     if isinstance(model, DynamicNetworkData):
         raise FormatError(f"{path} holds a dynamic network; load it, and call its `fit`")
     if isinstance(model, DecisionNetworkData) or not isinstance(model, NetworkData):

@@ -24,7 +24,7 @@ from bayes.model import (
 from bayes.model.decision_network_data import DecisionNetworkData, NodeKind
 from bayes.model.decision_nodes import DecisionNode, UtilityNode
 from bayes.model.factor import MOST_AXES, ROW_TOLERANCE
-from bayes.model.metadata import NO_METADATA, NO_NODE_METADATA, Extra, FrozenDict
+from bayes.model.metadata import NO_METADATA, NO_NODE_METADATA, Extra
 from bayes.model.positions import CORNER, all_positions
 
 MOST_BYTES = 128 * MEGABYTE  # after gunzipping
@@ -242,8 +242,7 @@ class NetworkBuilder:
             positions = {name: node.position for name, node in nodes.items()}
             if positions == all_positions(network):
                 nodes = {name: node._replace(position=None) for name, node in nodes.items()}
-        kept = {name: node for name, node in nodes.items() if any(node)}
-        return self.metadata._replace(nodes=FrozenDict(kept))
+        return self.metadata.with_nodes(nodes)
 
 
 def _checked(name: str, states: Sequence[State], line: int) -> Variable:

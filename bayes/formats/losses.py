@@ -15,13 +15,12 @@ from bayes.model.metadata import Extra, FrozenDict
 
 MetadataT = TypeVar("MetadataT", Metadata, NodeMetadata)
 
-FIELD_KINDS = {
+NOT_IN_UAI = {
     "position": "positions",
     "label": "labels",
     "state_labels": "labels",
     "description": "descriptions",
     "state_descriptions": "descriptions",
-    "properties": "properties",
 }
 SUFFIXES = {"xdsl": ".xdsl", "hugin": ".net", "xmlbif": ".xml"}
 
@@ -33,12 +32,10 @@ def with_checksums(network: NetworkData) -> Metadata:
         extras = (e._replace(checksum=_checksum(network, name, e)) for e in metadata.extras)
         return metadata._replace(extras=tuple(extras))
 
-    whole, nodes = network.metadata, network.metadata.nodes
+    nodes = network.metadata.nodes
     dependent = {name for name, node in nodes.items() for e in node.extras if e.depends_on}
-    if dependent:
-        changed = {name: checksummed(name, nodes[name]) for name in dependent}
-        whole = whole._replace(nodes=FrozenDict({**nodes, **changed}))
-    return checksummed("", whole) if any(extra.depends_on for extra in whole.extras) else whole
+    changed = {name: checksummed(name, nodes[name]) for name in dependent}
+    return checksummed("", network.metadata.with_nodes(changed))
 
 
 def _checksum(network: NetworkData, name: str, extra: Extra) -> int:
@@ -84,7 +81,7 @@ class Losses:
 
     def _kept(self, name: str, metadata: MetadataT) -> MetadataT:
         if self._format == "uai":
-            kinds = (kind for field, kind in FIELD_KINDS.items() if getattr(metadata, field, None))
+            kinds = (kind for field, kind in NOT_IN_UAI.items() if getattr(metadata, field, None))
             self.unsupported |= dict.fromkeys(kinds, "xdsl")
         kept = []
         for extra in metadata.extras:

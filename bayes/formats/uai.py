@@ -7,11 +7,12 @@ no names: variables and states are numbered from 0.
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from math import prod
 from warnings import warn
 
-from bayes.errors import FormatError, InvalidNetwork
+from bayes.errors import BayesError, FormatError, InvalidNetwork
 from bayes.formats import writing
 from bayes.formats.builder import MOST_STATES, LineError, NetworkBuilder, excerpt, numbers
 from bayes.formats.spelling import NAMES_NOTE, Meaning, listed_names, restored, storable
@@ -26,10 +27,12 @@ from bayes.model import (
     Variable,
     typed_states,
 )
+from bayes.model.metadata import annotated
 
 COMMENT = re.compile(r"#[^\n]*")
 NOTE = re.compile(rf"^# {NAMES_NOTE} (.*)", re.MULTILINE)  # version 0.1 wrote states as text
 TYPED_NOTE = re.compile(r"^# bayes_names_2 (.*)", re.MULTILINE)
+PROPERTIES_NOTE = re.compile(r"^# bayes_properties_1 (.*)", re.MULTILINE)
 
 
 class WordReader:
@@ -80,8 +83,19 @@ def read(text: str, builder: NetworkBuilder) -> NetworkData | FieldData:
             factors.append(Factor([builder.variables[name] for name in scope], table))
         except InvalidNetwork as error:
             raise LineError(line, str(error)) from None
-    network = _as_network(builder, factors) if kind == "BAYES" else None
-    return network or FieldData(builder.variables.values(), factors, name=builder.name)
+    if kind == "BAYES" and (network := _as_network(builder, factors)):
+        _restore_properties(text, network)
+        return network
+    return FieldData(builder.variables.values(), factors, name=builder.name)
+
+
+def _restore_properties(text: str, network: NetworkData) -> None:
+    """Among the properties are the notes that keep a learnt arrow from passing for a cause."""
+    for note in PROPERTIES_NOTE.findall(text):
+        with suppress(ValueError, TypeError, RecursionError, BayesError):  # it no longer fits
+            name, properties = json.loads(note)
+            variable = network.variables[name] if name else None
+            network.metadata = annotated(network.metadata, variable, {"properties": properties})
 
 
 def _notes(text: str) -> list[Meaning]:
@@ -140,7 +154,7 @@ def _as_network(builder: NetworkBuilder, factors: Sequence[Factor]) -> NetworkDa
 
 
 def write(model: NetworkData | FieldData) -> str:
-    """A model as UAI text. Comments keep its names, after the last word that a solver reads."""
+    """A model as UAI text. Names and properties are comments, after all that a solver reads."""
     variables = list(model.variables.values())
     positions = {variable.name: str(at) for at, variable in enumerate(variables)}
     if isinstance(model, NetworkData):
@@ -154,6 +168,11 @@ def write(model: NetworkData | FieldData) -> str:
     if variables != _numbered(variable.size for variable in variables):
         notes = [[model.name], *([v.name, *map(storable, v.states)] for v in variables)]
         lines += ["", *(f"# bayes_names_2 {json.dumps(note)}" for note in notes)]
+    if isinstance(model, NetworkData):
+        properties = {name: node.properties for name, node in model.metadata.nodes.items()}
+        for name, texts in ({"": model.metadata.properties} | properties).items():
+            if texts:
+                lines.append(f"# bayes_properties_1 {json.dumps([name, dict(texts)])}")
     return "\n".join(lines) + "\n"
 
 

@@ -11,7 +11,7 @@ and a property says which of them each table uses.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from bayes.model.dynamic_network_data import (
     longer_lag,
     previous,
 )
-from bayes.model.metadata import Extra, FrozenDict, Metadata
+from bayes.model.metadata import Extra
 from bayes.model.positions import COLUMN, ROW, all_positions
 
 Define: TypeAlias = Callable[[XmlElement, NetworkBuilder], None]
@@ -126,23 +126,19 @@ class Plate:
             else:  # it keeps its state
                 same = np.eye(later.reserve([written, named(written, 0)], self._line)[0])
                 later.define(written, [named(written, 0)], same, self._line)
-        cpts, nodes, initial, metadata = later.network().factors, [], [], first.metadata
+        cpts, nodes, initial = later.network().factors, [], []
+        used = first.metadata.property_texts(PARENTS_USED)
         for written, (name, _) in builder.variables.items():
             pair = first.factors[name], cpts[name]
-            properties = dict(metadata.node(name).properties)
-            if used := properties.pop(PARENTS_USED, ""):
-                with suppress(
-                    ValueError, IndexError
-                ):  # it was edited since, so every parent counts
-                    at_first, after = used.split("/")
+            if name in used:
+                with suppress(ValueError, IndexError):  # edited since, so every parent counts
+                    at_first, after = used[name].split("/")
                     pair = _narrowed(pair[0], at_first), _narrowed(pair[1], after)
-                metadata = _with_node(metadata, name, properties=FrozenDict(properties))
             nodes.append(Node.from_factor(pair[1]))
             if written in self.later or written not in self.repeated:
                 initial.append(Node.from_factor(pair[0]))
-        metadata = metadata._replace(
-            extras=(*metadata.extras, Extra("xdsl", "slices", self.slices))
-        )
+        extras = (*first.metadata.extras, Extra("xdsl", "slices", self.slices))
+        metadata = first.metadata.with_property(PARENTS_USED, {})._replace(extras=extras)
         try:
             return DynamicNetworkData(nodes, initial, first.name, metadata)
         except InvalidNetwork as error:
@@ -175,19 +171,13 @@ def _narrowed(cpt: Factor, positions: str) -> Factor:
     return narrow
 
 
-def _with_node(metadata: Metadata, name: str, **fields: Any) -> Metadata:
-    node = metadata.node(name)._replace(**fields)
-    nodes = {n: other for n, other in {**metadata.nodes, name: node}.items() if any(other)}
-    return metadata._replace(nodes=FrozenDict(nodes))
-
-
 class PlateTables:
     """A dynamic network's tables as XDSL lays them out: the `first` step, and the `later` ones."""
 
     def __init__(self, model: DynamicNetworkData, is_compact: Callable[[Factor], bool]) -> None:
         twofold = model.initial or model.first.order[:1]  # with none, the file would be static
         self.later: dict[str, Factor] = {}
-        nodes, metadata = [], model.metadata
+        nodes, on_plate, used = [], {}, {}
         for name in model.variables:
             pair = model.first.factors[name], model.later.factors[name]
             families = _families(model, name, name in twofold)
@@ -195,17 +185,17 @@ class PlateTables:
                 isinstance(f, NoisyMax) and f.highest_first and is_compact(f) for f in pair
             )
             if differs := families != (pair[0].variables, pair[1].variables):
-                used = (_positions(cpt, family) for cpt, family in zip(pair, families, strict=True))
-                properties = {**metadata.node(name).properties, PARENTS_USED: " / ".join(used)}
-                metadata = _with_node(metadata, name, properties=FrozenDict(properties))
+                used[name] = " / ".join(map(_positions, pair, families))
             if differs or not is_noisy:
                 pair = _widened(pair[0], families[0]), _widened(pair[1], families[1])
             nodes.append(Node.from_factor(pair[0]))
-            extras = [*metadata.node(name).extras, Extra("xdsl", "<node>", ' dynamic="plate"')]
+            about = model.metadata.node(name)
+            extras = [*about.extras, Extra("xdsl", "<node>", ' dynamic="plate"')]
             if name in twofold:
                 self.later[name] = pair[1]
                 extras = [extra for extra in extras if extra.place != "deterministic"]
-            metadata = _with_node(metadata, name, extras=tuple(extras))
+            on_plate[name] = about._replace(extras=tuple(extras))
+        metadata = model.metadata.with_nodes(on_plate).with_property(PARENTS_USED, used)
         try:
             self.first = NetworkData(nodes, model.name, metadata)
         except InvalidNetwork as error:

@@ -86,6 +86,25 @@ class Metadata(NamedTuple):
         """A node's metadata, which may be empty."""
         return self.nodes.get(name, NO_NODE_METADATA)
 
+    def with_nodes(self, changed: Mapping[str, NodeMetadata]) -> "Metadata":
+        """A copy in which some nodes have other metadata."""
+        nodes = {**self.nodes, **changed}
+        return self._replace(nodes=FrozenDict((n, node) for n, node in nodes.items() if any(node)))
+
+    def property_texts(self, key: str) -> dict[str, str]:
+        """The text of a property, for each node that has it."""
+        return {n: node.properties[key] for n, node in self.nodes.items() if key in node.properties}
+
+    def with_property(self, key: str, texts: Mapping[str, str]) -> "Metadata":
+        """A copy in which some nodes have a property, and all the others lack it."""
+        changed = {}
+        for name in {**self.property_texts(key), **texts}:
+            node = self.node(name)
+            others = {other: text for other, text in node.properties.items() if other != key}
+            properties = {**others, key: texts[name]} if name in texts else others
+            changed[name] = node._replace(properties=FrozenDict(properties))
+        return self.with_nodes(changed) if changed else self
+
 
 NO_METADATA = Metadata()
 
@@ -102,11 +121,7 @@ def annotated(
     checked = {field: _checked(field, fields[field], variable, owner) for field in fields}
     if variable is None:
         return metadata._replace(**checked)
-    node = metadata.node(variable.name)._replace(**checked)
-    nodes = {**metadata.nodes, variable.name: node}
-    if node == NO_NODE_METADATA:
-        del nodes[variable.name]
-    return metadata._replace(nodes=FrozenDict(nodes))
+    return metadata.with_nodes({variable.name: metadata.node(variable.name)._replace(**checked)})
 
 
 def restricted(metadata: Metadata, variables: Variables) -> "Metadata":

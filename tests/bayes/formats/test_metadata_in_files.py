@@ -148,7 +148,7 @@ def test_converting_keeps_the_metadata_and_reports_the_rest(read, tmp_path, suff
     assert bayes.load(path).metadata == without_extras(network.metadata)
 
 
-def test_uai_reports_all_metadata_before_it_replaces_a_file(tmp_path):
+def test_uai_reports_what_it_lacks_before_it_replaces_a_file(tmp_path):
     network = bayes.examples.dentist().annotate("Catch", position=(1, 2), label="Probe")
     (path := tmp_path / "n.uai").write_text("old")
     with pytest.raises(
@@ -156,6 +156,17 @@ def test_uai_reports_all_metadata_before_it_replaces_a_file(tmp_path):
     ):
         network.save(path)
     assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize("suffix", [*SUFFIXES, ".uai"])
+def test_a_learnt_arrow_is_no_cause_after_a_file_either(tmp_path, suffix):
+    cases = {"é, a: b": [0] * 20 + [1] * 20, "2 c": [0] * 19 + [1] * 21}
+    learnt = bayes.learn(cases)
+    learnt.save(path := tmp_path / f"n{suffix}")
+    loaded = bayes.load(path)
+    assert without_extras(loaded.metadata) == learnt.metadata
+    with pytest.raises(bayes.NotIdentifiable):
+        loaded.do({"2 c": 1})
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
