@@ -11,7 +11,7 @@ from operator import or_
 
 from wumpus.agents.sampled_caves import SquaresPerCave, sample_caves, without
 from wumpus.knowledge import Beliefs, Knowledge, believe
-from wumpus.knowledge.beliefs.posterior import gold_probability
+from wumpus.knowledge.beliefs.posterior import BELOW, gold_probability
 from wumpus.knowledge.cache import StateKey, state_key
 from wumpus.world import Rules, Square, Squares
 
@@ -20,7 +20,6 @@ FEW_SQUARES, MOST_VALUES = 64, 2**16
 _values: dict[tuple[Rules, StateKey, Square], float] = {}
 
 TURNING_BACK = 3  # actions lost on a square with a warning: a half turn, and a step back
-BELOW = 1 - 1e-9  # a probability under this share of its prior is lower by more than rounding
 
 
 def heuristic_value(known: Knowledge, target: Square) -> float:

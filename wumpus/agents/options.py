@@ -7,10 +7,10 @@ from heapq import nlargest
 from wumpus.agents.decisions import GOING_HOME, GRABBING, AgentDecision, Kind, Option, ShotOutcome
 from wumpus.agents.routes import Route, RouteProblem, shortest_route
 from wumpus.knowledge import Knowledge, believe, predict, proved_safe
-from wumpus.knowledge.beliefs.posterior import TIE
+from wumpus.knowledge.beliefs.posterior import BELOW, TIE
 from wumpus.world.grid import HEADINGS, OPPOSITE, Heading, Pose
 from wumpus.world.rules import Rules
-from wumpus.world.squares import AT_START, NO_SQUARES, START, Squares, only, rectangle
+from wumpus.world.squares import AT_START, NO_SQUARES, START, Square, Squares, only, rectangle
 from wumpus.world.terms import CLIMB, GRAB, SHOOT, Action
 
 MOST_TARGETS = 3  # squares weighed for a gamble, and for a shot
@@ -111,18 +111,42 @@ def safe_step(known: Knowledge) -> Option | None:
 
 
 def safest_steps(known: Knowledge) -> list[Option]:
-    """The step onto the nearest safe square; or else those onto the squares of least risk."""
+    """The steps onto the squares of least risk, nearest first.
+
+    If that square looks safe, the agent will enter its equals too, so only the nearest is given.
+    """
     if safe := safe_step(known):
         return [safe]
     risks = {at: risk for at, risk in believe(known).frontier_risks().items() if risk < 1 - TIE}
     least = min(risks.values(), default=1.0)
     safest = Squares(at for at, risk in risks.items() if negligible(known.rules, risk - least))
     steps: list[Option] = []
-    while safest and len(steps) < (1 if negligible(known.rules, least) else MOST_TARGETS):
+    while safest and len(steps) < MOST_TARGETS:
         step = go(known, safest)
         steps.append(Option(Kind.GO, step.target, step.route, risks[step.target]))
+        if negligible(known.rules, least) or _looks_safe(known, step.target):
+            break
         safest -= only(step.target)
     return steps
+
+
+def _looks_safe(known: Knowledge, square: Square) -> bool:
+    """Have noisy readings made a square less dangerous than one of which nothing is known?"""
+    rules, beliefs = known.rules, believe(known)
+    wumpus_prior = beliefs.gold(square) if known.wumpus_alive else 0.0  # any square alike
+    return bool(rules.noise) and beliefs.risk(square) < (rules.pit_prior + wumpus_prior) * BELOW
+
+
+def shot_can_wait(known: Knowledge, step: Option, pays: bool) -> bool:
+    """Is the step safe, or one that `pays` with too little risk from the wumpus to merit a shot?
+
+    A later shot costs no more, and is aimed with more knowledge.
+    """
+    rules = known.rules
+    if is_safe(rules, step) or not known.has_arrow:
+        return True
+    at_stake = believe(known).wumpus(step.target) * (rules.gold_reward + rules.death_penalty)
+    return pays and bool(rules.noise) and at_stake < rules.arrow_cost
 
 
 def distinct_shots(known: Knowledge) -> list[Option]:

@@ -27,15 +27,15 @@ from wumpus.agents.heuristic import heuristic_value
 from wumpus.agents.options import (
     distinct_shots,
     homeward,
-    is_safe,
+    safe_step,
     safest_steps,
+    shot_can_wait,
     shot_outcomes,
     take_the_gold,
 )
-from wumpus.agents.utility_bounds import obvious_choice
+from wumpus.agents.utility_bounds import must_leave, obvious_choice
 from wumpus.agents.wandering import decide_with_wandering
 from wumpus.knowledge import Knowledge, believe, memoized
-from wumpus.world import Action
 
 
 class Probabilistic(Reasoner):
@@ -51,8 +51,8 @@ def decide_by_utility(known: Knowledge) -> AgentDecision:
     if known.rules.wander:
         return decide_with_wandering(known, decide_by_utility)
     if obvious := obvious_choice(known, step_utility, valued_shot):
-        return LazyDecision(known, obvious.route, weigh_options)
-    return weigh_options(known)
+        return LazyDecision(known, obvious.route, valued_decision)
+    return valued_decision(known)
 
 
 def weigh_options(known: Knowledge, look_ahead: bool = True) -> AgentDecision:
@@ -63,8 +63,9 @@ def weigh_options(known: Knowledge, look_ahead: bool = True) -> AgentDecision:
 
     steps = [valued_step(known, step) for step in safest_steps(known)]
     step = max(steps, key=utility, default=None)
-    shots = [] if step and _shot_can_wait(known, step, way_out) else valued_shots(known)
-    shot = max(shots, key=utility, default=None)
+    shot = None
+    if not (step and shot_can_wait(known, step, pays=utility(step) > utility(way_out))):
+        shot = max(valued_shots(known), key=utility, default=None)
     if look_ahead and step and shot:
         step, shot = _second_look(known, step, shot)
 
@@ -73,6 +74,9 @@ def weigh_options(known: Knowledge, look_ahead: bool = True) -> AgentDecision:
     if chosen is shot and utility(shot) == utility(way_out):  # even a free shot must gain something
         chosen = way_out
     return AgentDecision(known, chosen, options, _reason(chosen, step, way_out))
+
+
+valued_decision = memoized(weigh_options)  # for those who need the utilities, whatever the bounds
 
 
 def valued_step(known: Knowledge, step: Option) -> Option:
@@ -90,7 +94,7 @@ def step_utility(known: Knowledge, step: Option, if_survived: float) -> float:
 
 def valued_shots(known: Knowledge) -> list[Option]:
     """The shots at frontier squares, each followed by the best option after a hit or a miss."""
-    return [valued_shot(known, shot, _best_utility) for shot in distinct_shots(known)]
+    return [valued_shot(known, shot, best_utility) for shot in distinct_shots(known)]
 
 
 def valued_shot(known: Knowledge, shot: Option, value: Callable[[Knowledge], float]) -> Option:
@@ -101,23 +105,11 @@ def valued_shot(known: Knowledge, shot: Option, value: Callable[[Knowledge], flo
     return shot._replace(risk=0.0, utility=points, estimated=True, outcomes=outcomes)
 
 
-def _best_utility(known: Knowledge) -> float:
-    """The utility of the best option. If that is leaving, the others need not be valued."""
-    decision = decide_by_utility(known)
-    leaves = decision.route.actions[-1] is Action.CLIMB
-    return utility(homeward(known) if leaves else decision.chosen)
-
-
-def _shot_can_wait(known: Knowledge, step: Option, way_out: Option) -> bool:
-    """Is the step safe, or worth taking with too little risk from the wumpus to pay for a shot?
-
-    A later shot costs no more, and is aimed with more knowledge.
-    """
-    rules = known.rules
-    if is_safe(rules, step):
-        return True
-    at_stake = believe(known).wumpus(step.target) * (rules.gold_reward + rules.death_penalty)
-    return bool(rules.noise) and at_stake < rules.arrow_cost and utility(step) > utility(way_out)
+def best_utility(known: Knowledge) -> float:
+    """The expected utility of the best option. If bounds show that to be leaving, it is quick."""
+    if not (known.gold_found or safe_step(known)) and must_leave(known):
+        return utility(homeward(known))
+    return utility(valued_decision(known).chosen)
 
 
 def _second_look(known: Knowledge, step: Option, shot: Option) -> tuple[Option, Option]:

@@ -10,7 +10,15 @@ from typing import TypeAlias
 
 from wumpus.agents.decisions import Option, utility
 from wumpus.agents.heuristic import heuristic_value, running_scores
-from wumpus.agents.options import distinct_shots, fetch, homeward, is_safe, safe_step, safest_steps
+from wumpus.agents.options import (
+    distinct_shots,
+    fetch,
+    homeward,
+    is_safe,
+    safe_step,
+    safest_steps,
+    shot_can_wait,
+)
 from wumpus.knowledge import Knowledge, believe, proved_safe
 from wumpus.world import NO_SQUARES, START
 
@@ -26,15 +34,15 @@ def obvious_choice(
     if known.gold_found:  # there is no alternative, and the way to the gold needs no safe squares
         return fetch(known, NO_SQUARES if known.gold else proved_safe(known))
 
-    if step := safe_step(known):  # the shot can wait, so leaving is the only rival
-        rival = _most_for_leaving(known)
-        lower_bounds = running_scores(known, step.target)  # the heuristic value is their maximum
-        pays = any(step_utility(known, step, each) >= rival for each in lower_bounds)
-        return step if pays else None
-
+    if step := safe_step(known):
+        return step if _beats_leaving(known, step, step_utility) else None
     way_out = homeward(known)
-    if _most_for_going_on(known) < utility(way_out):
+    if must_leave(known):
         return way_out
+
+    steps = safest_steps(known)
+    if len(steps) == 1 and shot_can_wait(known, steps[0], pays=True):
+        return steps[0] if _beats_leaving(known, steps[0], step_utility) else None
 
     shots = [] if known.rules.noise else distinct_shots(known)
     if len(shots) == 1:
@@ -44,16 +52,18 @@ def obvious_choice(
     return None
 
 
-def _most_for_leaving(known: Knowledge) -> float:
-    """At best the way home is straight and needs no turn, and the climb follows."""
-    return -known.rules.step_cost * (sum(known.pose.square) - sum(START) + 1)
-
-
-def _most_for_going_on(known: Knowledge) -> float:
-    """At best the wumpus is out of the way, and surviving one step brings the gold."""
+def must_leave(known: Knowledge) -> bool:
+    """Is leaving best, even with no wumpus in the way and the gold only one step further?"""
     rules, beliefs = known.rules, believe(known)
     risk = min([beliefs.pit(at) * beliefs.exists(at) for at in known.frontier], default=1.0)
-    return (1 - risk) * rules.gold_reward - risk * rules.death_penalty
+    return (1 - risk) * rules.gold_reward - risk * rules.death_penalty < utility(homeward(known))
+
+
+def _beats_leaving(known: Knowledge, step: Option, step_utility: StepUtility) -> bool:
+    """Is a step worth more than a straight walk home, with no turn, and the climb?"""
+    leaving = -known.rules.step_cost * (sum(known.pose.square) - sum(START) + 1)
+    lower_bounds = running_scores(known, step.target)  # the heuristic value is their maximum
+    return any(step_utility(known, step, each) > leaving for each in lower_bounds)
 
 
 def _least_utility(step_utility: StepUtility, known: Knowledge) -> float:

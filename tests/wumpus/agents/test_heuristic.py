@@ -5,9 +5,11 @@ from statistics import fmean
 import pytest
 
 from wumpus import RULES, Knowledge, Percept, Squares, WumpusError, believe, compare
+from wumpus.agents import sampled_caves
 from wumpus.agents.evaluation import PolicyEvaluation
+from wumpus.agents.heuristic import running_scores
 from wumpus.agents.probabilistic import decide_by_utility
-from wumpus.agents.sampled_caves import batch_of, sample_caves
+from wumpus.agents.sampled_caves import CaveBatch, batch_of, sample_caves
 from wumpus.agents.search import solve
 from wumpus.world import grid_of
 
@@ -31,6 +33,17 @@ def test_a_batch_acts_on_each_cave_by_itself():
     assert batch.first(every) == packed(lambda s: Squares(list(s)[:1]))
     assert batch.holding(every) & inside == packed(lambda s: grid.all if s else s)
     assert batch.count(batch.holding(every)) == sum(map(bool, sets))
+
+
+def test_pythons_integers_give_the_same_values_as_gmps(monkeypatch):
+    known = Knowledge.of(replace(AIMA, noise=0.1), (6, 5), {(1, 1): False, (2, 1): True})
+    with_gmp = list(running_scores(known, (1, 2)))
+    assert type(sample_caves(believe(known), (1, 2)).pits) is not int
+    monkeypatch.setattr(sampled_caves, "long_integer", int)
+    monkeypatch.setattr(sampled_caves, "ONE", 1)
+    monkeypatch.setattr(sampled_caves, "batch_of", CaveBatch)  # not one that is kept
+    assert type(sample_caves(believe(known), (1, 2)).pits) is int
+    assert list(running_scores(known, (1, 2))) == with_gmp
 
 
 def test_sampled_caves_follow_the_posterior_given_a_safe_target():

@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from wumpus.agents.agent import Briefing, Reasoner
 from wumpus.agents.decisions import AgentDecision, Kind, Option, utility
-from wumpus.agents.options import go, homeward, is_safe
+from wumpus.agents.options import go, homeward, is_safe, safest_steps
 from wumpus.agents.probabilistic import (
     decide_by_utility,
+    valued_decision,
     valued_shots,
     valued_step,
 )
@@ -68,10 +69,10 @@ def decide_by_search(knowledge: Knowledge) -> AgentDecision:
 
 def in_doubt(knowledge: Knowledge) -> list[Option]:
     """The gambles and shots that might be best; none if the estimates leave no doubt."""
-    greedy, rules = decide_by_utility(knowledge), knowledge.rules
-    if knowledge.gold_found or _has_safe_step(greedy):
+    rules = knowledge.rules
+    if knowledge.gold_found or any(is_safe(rules, step) for step in safest_steps(knowledge)):
         return []
-    beliefs = believe(knowledge)
+    beliefs, greedy = believe(knowledge), decide_by_utility(knowledge)
     threshold = utility(greedy.chosen) - FIRST_MARGIN * rules.gold_reward
     stake = rules.gold_reward + rules.death_penalty
     gambles = [
@@ -174,15 +175,11 @@ class DepthLimitedSearch(Expectimax):
         if (state, pose) not in self._greedy_decisions:
             if self._spent >= self._budget:
                 raise BudgetSpent
-            decision = decide_by_utility(state.knowledge.at(pose))
+            decision = valued_decision(state.knowledge.at(pose))
             self._greedy_decisions[state, pose] = decision
             weighs_shots = any(each.kind is Kind.SHOOT for each in decision.options)
             self._spent += 1 + SHOT_SURCHARGE if weighs_shots else 1
         return self._greedy_decisions[state, pose]
-
-
-def _has_safe_step(decision: AgentDecision) -> bool:
-    return any(is_safe(decision.knowledge.rules, option) for option in decision.options)
 
 
 def _macro(option: Option) -> MacroAction:

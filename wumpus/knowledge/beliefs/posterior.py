@@ -23,6 +23,7 @@ from wumpus.knowledge.state import Knowledge
 from wumpus.world.squares import AT_START, START, Square, Squares
 
 TIE = 1e-12  # risks this close differ only by rounding
+BELOW = 1 - 1e-9  # a probability under this share of its prior is lower by more than rounding
 
 
 class BeliefsGivenSize(NamedTuple):

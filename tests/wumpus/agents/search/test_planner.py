@@ -4,7 +4,7 @@ import pytest
 
 from wumpus import AGENTS, RULES, Briefing, Game, Knowledge, Outcome, compare, random_cave
 from wumpus.agents import Kind
-from wumpus.agents.probabilistic import decide_by_utility
+from wumpus.agents.probabilistic import decide_by_utility, valued_decision
 from wumpus.agents.search import planner, solve
 from wumpus.agents.search.planner import DepthLimitedSearch, decide_by_search, in_doubt
 
@@ -48,9 +48,7 @@ def test_it_takes_a_gamble_for_what_it_reveals():
 
 def test_a_search_keeps_to_its_budget_and_repeats_itself(monkeypatch):
     looks = []
-    monkeypatch.setattr(
-        planner, "decide_by_utility", lambda k: looks.append(k) or decide_by_utility(k)
-    )
+    monkeypatch.setattr(planner, "valued_decision", lambda k: looks.append(k) or valued_decision(k))
     most = 0
     for known in positions_in_doubt(AIMA, (8, 8), 30):
         options = in_doubt(known)
