@@ -17,7 +17,7 @@ from bayes.inference.limits import BYTES_PER_ENTRY, MEMORY_LIMIT, in_bytes
 from bayes.model import NetworkData, Table
 from bayes.model.dag import closure
 from bayes.model.dynamic_network_data import DynamicNetworkData, previous
-from bayes.temporal.arithmetic import MAX_LOGS, StepArithmetic
+from bayes.temporal.arithmetic import StepArithmetic
 from bayes.temporal.chunks import Chunks, When, at
 from bayes.temporal.log_products import MatrixProduct
 from bayes.temporal.slices import Slice
@@ -55,7 +55,7 @@ class ChainTables:
         self.states = state_count(model)
         self.now, self.before = model.interface, tuple(map(previous, model.interface))
         # A sensor with two tables is simpler as an ordinary variable, but must not be maximised.
-        ordinary = () if arithmetic is MAX_LOGS else model.initial
+        ordinary = () if arithmetic.add is np.maximum else model.initial
         self.sensors = frozenset(model.sensors).difference(ordinary)
         moving = _transition_variables(model)
         self.transition = self.slice(model.later, moving)

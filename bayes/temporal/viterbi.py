@@ -7,6 +7,10 @@ ends in state x, together with the evidence so far:
 
 The best last state ends the best path. Going back, the state before it is the x that gave that
 maximum. All of this is done on logarithms, so products are sums.
+
+If a model never returns to some state, mₜ falls ever further behind there. Such a chain never
+forgets how it started, which makes a scan slow. So the first try rounds mₜ up to a floor. That can
+only flatter a path, so a best path that never touches the floor is the true one.
 """
 
 from collections.abc import Iterable
@@ -20,19 +24,38 @@ from bayes.model.dynamic_network_data import DynamicNetworkData
 from bayes.sampling.direct import SampleColumn, Samples
 from bayes.temporal.arithmetic import MAX_LOGS
 from bayes.temporal.chain import ChainTables, StateChain
-from bayes.temporal.chunks import Scanned, When, at
+from bayes.temporal.chunks import Chunks, Scanned, When, at
 from bayes.temporal.filtering import forward
 from bayes.temporal.steps import Steps
 
+FLOOR = -30.0  # below the best state. By chance alone, a path makes that up once in e³⁰ steps
+LONG = 100  # steps in an average sequence. A chain forgets anyway wherever a sequence begins
+FLOORED = MAX_LOGS._replace(divide=lambda a, b: np.maximum(a - b, FLOOR))
 
-def viterbi(chain: StateChain) -> tuple[Scanned, Table]:
-    """The best path, as the states after and before each step; and what each step adds to ln P."""
-    earlier, best, log_totals = forward(chain)  # the chain's arithmetic makes each sum a maximum
+
+def viterbi(chain: StateChain) -> tuple[Scanned, Scanned]:
+    """The messages mₜ, and the best path as the states after and before each step."""
+    earlier, best, _ = messages = forward(chain)  # the chain's arithmetic makes each sum a maximum
 
     def step_back(state: Codes, t: When) -> tuple[Codes, float]:
         return first_best(at(earlier, t) + chain.leading_to(state, t)), 0.0
 
-    return chain.chunks.scan(step_back, first_best(best[-1]), backwards=True), log_totals
+    return messages, chain.chunks.scan(step_back, first_best(best[-1]), backwards=True)
+
+
+def _best_path(model: DynamicNetworkData, steps: Steps) -> tuple[Chunks, Scanned, Table]:
+    """The path in its chunks, and what each step adds to ln P. A floor is tried if it may help."""
+    has_zeros = not all(model.later.factors[name].table.all() for name in model.interface)
+    if has_zeros and len(steps) > LONG * np.count_nonzero(steps.is_first):
+        chain = StateChain(ChainTables(model, steps.observed, FLOORED), steps)
+        messages, path = viterbi(chain)
+        is_on_path = path.before[:, None] == np.arange(chain.tables.states)[:, None]
+        if not (is_on_path & (messages.after == FLOOR)).any() and messages.totals.min() > -np.inf:
+            return chain.chunks, path, messages.totals
+        del messages  # the second run needs its memory
+    chain = StateChain(ChainTables(model, steps.observed, MAX_LOGS), steps)
+    messages, path = viterbi(chain)
+    return chain.chunks, path, messages.totals
 
 
 def first_best(scores: Table) -> Codes:
@@ -60,11 +83,10 @@ class LikeliestSequence(Samples):
 def most_likely(model: DynamicNetworkData, steps: Steps) -> LikeliestSequence:
     """The best path's states, for every variable but the sensors."""
     names = [name for name in model.variables if name not in model.sensors]
-    chain = StateChain(ChainTables(model, steps.observed, MAX_LOGS), steps)
-    path, log_totals = viterbi(chain)
+    chunks, path, log_totals = _best_path(model, steps)
     if (log_probability := float(log_totals.sum())) == -np.inf:
-        raise steps.impossible(int(chain.chunks.joined(log_totals).argmin()))
-    found, states = {}, chain.chunks.joined(path.before)
+        raise steps.impossible(int(chunks.joined(log_totals).argmin()))
+    found, states = {}, chunks.joined(path.before)
     for name in reversed(model.interface[1:]):
         states, found[name] = np.divmod(states, model.variables[name].size)
     found |= dict.fromkeys(model.interface[:1], states)

@@ -1,12 +1,13 @@
 """Hidden Markov models, against hmmlearn and against a sum over every path."""
 
 from itertools import product
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import bayes
-from bayes.temporal import chain
+from bayes.temporal import chain, viterbi
 from bayes.temporal.log_products import ByDiagonals, ByRank
 
 
@@ -54,6 +55,18 @@ def test_agreement_with_hmmlearn(kind, states, lengths):
     np.testing.assert_allclose(stepped.initial_nodes["State"].table, theirs.startprob_, atol=1e-7)
     for name, learnt in {"State": theirs.transmat_, "Observation": theirs.emissionprob_}.items():
         np.testing.assert_allclose(stepped.nodes[name].table[visited], learnt[visited], atol=1e-7)
+
+
+@pytest.mark.parametrize(("order", "runs"), [(1, 1), (-1, 2)], ids=["likely", "unlikely"])
+def test_a_left_to_right_path_is_exact_even_if_the_floor_flatters_another(order, runs, monkeypatch):
+    tables = [1, 0, 0], random_tables(np.random.default_rng(0), 3, "left to right")[1]
+    tables += (0.1 + 0.6 * np.eye(3, 4),)
+    readings = np.repeat([0, 1, 2], [300, 200, 100])[::order]
+    monkeypatch.setattr(viterbi, "viterbi", spy := Mock(wraps=viterbi.viterbi))
+    found = bayes.hmm(*tables).most_likely(readings)
+    best, path = peer(tables).decode(readings[:, None])
+    assert found["State"].tolist() == path.tolist()
+    assert (found.log_probability, spy.call_count) == (pytest.approx(best), runs)
 
 
 def test_agreement_with_a_sum_over_every_path(short_chunks):
