@@ -29,6 +29,7 @@ def explain(
     """Explain a posterior: what each finding did, what to observe next, which parameters matter.
 
     Args:
+        given: An observation, NAME=STATE. Repeat it for each.
         top: How many rows of each ranking to give; by default, 10.
     """
     network = inputs.network_named(file)

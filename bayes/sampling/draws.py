@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from bayes.arguments import OnProgress, Seed, no_progress
 from bayes.errors import InvalidQuery
 from bayes.model import Factor, NetworkData, NoisyMax, Table, Variable
-from bayes.model.factor import logarithm
+from bayes.model.factor import logarithm, unchecked
+from bayes.model.joint import conditional
 
 SampleCodes: TypeAlias = NDArray[np.unsignedinteger[Any]]
 """A position for each sample, in the narrowest type that holds it."""
@@ -214,6 +215,20 @@ def conditionals(cpts: Cpts) -> Conditionals:
         name: NoisyMaxConditional(cpt)
         if isinstance(cpt, NoisyMax) and not cpt.is_small
         else TableConditional(cpt)
+        for name, cpt in cpts.items()
+    }
+
+
+def flattened(cpts: Cpts, even_draws: float) -> Cpts:
+    """Each row mixed with an even choice among its possible states, so that rare ones come up.
+
+    `even_draws` is how many of an average sample's variables are then drawn evenly.
+    """
+    share = min(0.5, even_draws / max(len(cpts), 1))
+    return {
+        name: unchecked(
+            Factor, cpt.variables, (1 - share) * cpt.table + share * conditional(np.sign(cpt.table))
+        )
         for name, cpt in cpts.items()
     }
 

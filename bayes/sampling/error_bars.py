@@ -199,7 +199,8 @@ def _pilot_moments(
     hidden = {name: cpt for name, cpt in restricted.items() if name not in given.observed}
     likelihoods = [restricted[name] for name in restricted if name not in hidden]
     likelihoods += given.factors[len(restricted) :]
-    for proposal in (_flattened(hidden), _flattened(_tilted(hidden, likelihoods))):
+    for tables in hidden, _tilted(hidden, likelihoods):
+        proposal = draws.flattened(tables, FLATTENED_DRAWS)
         sampler = {**draws.conditionals(proposal), **downstream}
         first, second = WeightSums(queries), WeightSums(queries)
         for count in draws.batch_sizes(PILOT_SAMPLES, len(cpts) + len(hidden)):
@@ -225,17 +226,6 @@ def _log_product(factors: Iterable[Factor], batch: SampleBatch, count: int) -> T
 def _mean(sums: WeightSums) -> Moment:
     shares = [weights / sums.total for weights, _ in sums.weights_and_squares()]
     return Moment(sums.log_mean, shares)
-
-
-def _flattened(cpts: Cpts) -> Cpts:
-    """Each row mixed with an even choice among its possible states."""
-    share = min(0.5, FLATTENED_DRAWS / max(len(cpts), 1))
-    return {
-        name: unchecked(
-            Factor, cpt.variables, (1 - share) * cpt.table + share * conditional(np.sign(cpt.table))
-        )
-        for name, cpt in cpts.items()
-    }
 
 
 def _tilted(cpts: Cpts, likelihoods: Sequence[Factor]) -> Cpts:

@@ -189,7 +189,7 @@ def _by_particles(
         if done < len(wanted) and wanted[done] == position:
             for table, estimate in zip(tables, population.estimates(targets), strict=True):
                 table[:, done] = estimate
-            sizes[done], done = population.step.effective_sample_size, done + 1
+            sizes[done], done = population.effective_sample_size, done + 1
     return StepAnswers(tables, log_totals, sizes)
 
 

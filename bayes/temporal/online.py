@@ -63,7 +63,7 @@ class OnlineFilter:
                 log_total = self._population.advance(codes, is_first)
             except SamplingFailed as failure:
                 raise lost(place, failure, describe(findings.evidence)) from None
-            self.effective_sample_size = self._population.step.effective_sample_size
+            self.effective_sample_size = self._population.effective_sample_size
             return log_total, self._population.estimates(targets)
         if not self._tables.observed.issuperset(findings.hard):
             self._tables = ChainTables(

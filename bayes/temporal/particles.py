@@ -26,12 +26,6 @@ class ParticleStep(NamedTuple):
         """The new population, in which all particles weigh the same."""
         return self.moved.take(self.chosen, axis=-1)
 
-    @property
-    def effective_sample_size(self) -> float:
-        """(Σ w)² / Σ w²: about how many particles of equal weight these are worth."""
-        relative = self.weights / self.weights.max()  # the squares of tiny weights would underflow
-        return float(relative.sum() ** 2 / (relative @ relative))
-
 
 def particle_step(
     particles: StateNumbers,
@@ -57,6 +51,12 @@ def particle_step(
     if not weights.any():
         raise SamplingFailed(f"all {len(weights):,} particles are lost: none fits the evidence")
     return ParticleStep(moved, weights, resample(weights, numbers))
+
+
+def effective_sample_size(weights: Table) -> float:
+    """(Σ w)² / Σ w²: about how many particles of equal weight these are worth."""
+    relative = weights / weights.max()  # the squares of tiny weights would underflow
+    return float(relative.sum() ** 2 / (relative @ relative))
 
 
 def resample(weights: Table, numbers: Table) -> StateNumbers:

@@ -10,7 +10,7 @@ from bayes.sampling import draws
 from bayes.sampling.direct import SampleColumn, Samples, prior_sample
 from bayes.sampling.draws import Conditionals, GivenNumbers, SampleBatch, SampleCodes
 from bayes.temporal.chunks import Chunks, When, at
-from bayes.temporal.population import step_conditionals
+from bayes.temporal.population import step_cpts
 
 MOST_CELLS = 2**26  # each has a random number of eight bytes
 SEQUENCE_COLUMN = "id"
@@ -30,7 +30,7 @@ def sample(model: DynamicNetworkData, length: int, sequences: int | None, seed: 
     chunks, code_type = Chunks.for_scan(total, largest), np.min_scalar_type(largest - 1)
     numbers = chunks.cut(draws.generator(seed).random((total, len(names))).T, 0)
     is_first = chunks.cut(np.arange(total) % max(1, length) == 0, True)
-    first, later = (step_conditionals(model, network) for network in (model.first, model.later))
+    first, later = (draws.conditionals(step_cpts(model, net)) for net in (model.first, model.later))
 
     def drawn(tables: Conditionals, numbers: np.ndarray, given: SampleBatch) -> SampleCodes:
         batch = prior_sample(tables, numbers.shape[1], GivenNumbers(numbers.T), given)

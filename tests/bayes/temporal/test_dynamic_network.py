@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tracemalloc
 import warnings
+from itertools import product
 
 import numpy as np
 import pandas
@@ -128,14 +129,37 @@ def test_filtering_step_by_step_takes_no_more_memory_with_time():
     assert sizes[2] - sizes[1] < 16 * 1024  # one step's arrays are far more than a hundredth of it
 
 
-@pytest.mark.parametrize("false_alarm", [0, 1e-12])
+@pytest.mark.parametrize("false_alarm", [0, 1e-60])
 def test_a_filter_without_a_particle_in_the_true_state_says_so(false_alarm):
-    fault = Node("Fault", {True: 1.0, False: 1e-6}, [previous("Fault")])
-    alarm = Node("Alarm", {True: 0.9, False: false_alarm}, ["Fault"])
-    model = DynamicNetwork([fault, alarm], [Node("Fault", 0.0)])
-    assert model.filter([False, False, True]).probability("Fault", True)[-1] > 0.999
+    names = list("ABCDE")  # the alarm needs five rare faults at once
+    faults = [Node(name, {True: 1e-6, False: 1e-6}, [previous(name)]) for name in names]
+    rows = dict.fromkeys(product([True, False], repeat=5), false_alarm) | {(True,) * 5: 0.9}
+    alarm = Node("Alarm", rows, names)
+    model = DynamicNetwork([*faults, alarm], [Node(name, 0.0) for name in names])
+    assert model.filter([False, False, True]).probability("A", True)[-1] > 0.999
     with pytest.raises(bayes.SamplingFailed, match=r"step 2\): all 100 particles are lost"):
         model.filter([False, False, True], method="particles", samples=100, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("at_first", "later", "readings"),
+    [
+        (0.5, 0, [False] * 30 + [True] * 50),
+        (1e-7, 0, [True] * 25),
+        (0, 1e-7, [False] * 10 + [True] * 25),
+    ],
+    ids=["falls far behind", "starts rare", "is rarely entered"],
+)
+def test_particles_follow_a_state_that_is_unlikely_for_a_time(at_first, later, readings):
+    fault = Node("Fault", {True: 1.0, False: later}, [previous("Fault")])
+    load = Node("Load", {True: 0.8, False: 0.3}, [previous("Load")])
+    rows = {(True, True): 0.9, (True, False): 0.7, (False, True): 0.3, (False, False): 0.1}
+    alarm = Node("Alarm", rows, ["Fault", "Load"])
+    model = DynamicNetwork([fault, load, alarm], [Node("Fault", at_first), Node("Load", 0.5)])
+    exact, estimate = model.filter(readings), model.filter(readings, method="particles", seed=1)
+    assert exact["Fault"][:, 0].min() < 1e-6 and exact["Fault"][-1, 0] > 0.999
+    assert estimate["Fault"] == pytest.approx(exact["Fault"], abs=0.05)
+    assert estimate.log_probability == pytest.approx(exact.log_probability, abs=0.3)
 
 
 def test_a_large_model_is_refused_with_advice_that_works():

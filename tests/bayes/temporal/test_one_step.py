@@ -5,7 +5,7 @@ import pytest
 
 import bayes
 from bayes.temporal.filtering import predict, update
-from bayes.temporal.particles import particle_step, resample
+from bayes.temporal.particles import effective_sample_size, particle_step, resample
 from bayes.temporal.transitions import SparseTransition
 
 MATRIX = np.array([[0.0, 0.4, 0.6], [0.5, 0.5, 0.0], [0.1, 0.0, 0.9]])
@@ -35,5 +35,4 @@ def test_impossible_evidence_gives_no_belief():
 
 
 def test_effective_sample_size():
-    step = particle_step(np.arange(3), np.copy, np.array([1e-200, 1e-200, 0]).take, np.zeros(3))
-    assert step.effective_sample_size == pytest.approx(2)
+    assert effective_sample_size(np.array([1e-200, 1e-200, 0])) == pytest.approx(2)
