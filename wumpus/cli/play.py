@@ -159,7 +159,7 @@ def _narrate(position: "ShownPosition") -> int:
 
 
 def _save_pictures(position: "ShownPosition", display: DisplayOptions, record: Path | None) -> int:
-    from wumpus.viewer.screen import picture_size
+    from wumpus.viewer.screen import hold_still, picture_size
     from wumpus.viewer.state.executor import InlineExecutor
     from wumpus.viewer.ui.canvas import SCREEN
 
@@ -167,13 +167,15 @@ def _save_pictures(position: "ShownPosition", display: DisplayOptions, record: P
         timeline = session.timeline
         if display.screenshot:
             timeline.seek(position.step)
-            display.save_screenshot(session)
         if record:
             check_pygame()
             from wumpus.viewer.window.pictures import save_gif
 
             save_gif(session, record, display.pixels() or picture_size(session, SCREEN))
             print(f"Saved {record}")
+        else:  # a recording has played the whole game
+            hold_still(session)
+        display.save_screenshot(session)
     codes = [_report(each.name, each.failure) for each in timeline.episodes if each.failure]
     return max(codes, default=0)
 

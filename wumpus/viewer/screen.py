@@ -27,6 +27,7 @@ from wumpus.viewer.ui.theme import GAP
 
 MAGNIFICATIONS = (1, 1.15, 1.3, 1.45, 1.6, 1.8, 2, 2.2, 2.4, 2.6, 2.8, 3.1, 3.4)
 LEAST_MAGNIFICATION = 1.45  # except on a phone; a panel that then does not fit has pages
+STEPS_COUNTED = 100  # after a saved picture's step, for its timeline; most 4x4 games are shorter
 
 
 def least_room(session: Session) -> Point:
@@ -82,17 +83,20 @@ def draw_frame(
     return canvas
 
 
-def draw_when_ready(
-    session: Session, size: Pixel, medium: Medium, room: Point | None = None
-) -> Canvas:
+def draw_when_ready(session: Session, size: Pixel, medium: Medium) -> Canvas:
     """The frame, once all the background work that it needs is done."""
     while True:
-        canvas = draw_frame(session, size, medium, room=room)
+        canvas = draw_frame(session, size, medium)
         if not session.busy:
             return canvas
         while session.busy:
             session.executor.wait(0.002)
             session.update(0)
+
+
+def hold_still(session: Session) -> None:
+    """Play the game only as far as a saved picture needs, which is then the same on every run."""
+    session.timeline.hold(ahead=0 if session.view.board_only else STEPS_COUNTED)
 
 
 def _draw_panels(canvas: Canvas, places: PanelBoxes, session: Session) -> None:

@@ -13,6 +13,7 @@ from PIL import Image
 
 from wumpus import compare
 from wumpus.cli import main
+from wumpus.viewer.state import executor, true_utilities
 from wumpus.viewer.window import display
 from wumpus.world import RULES, Action, Replay, load_map, save_replay
 
@@ -190,6 +191,44 @@ def test_an_svg_has_its_text_as_text_and_needs_no_pygame():
     assert set(re.findall(r'(?:href="#|url\(#)([\w-]+)', source)) <= set(
         re.findall(r' id="(.*?)"', source)
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "squares"),
+    [
+        ("--step 0 --screenshot a.svg", [(1, 1)]),
+        ("--step 1 --export a.html", [(2, 1)]),
+        ("--step 0 --board-only --enlarge --screenshot a.png", [(1, 1)]),
+        ("--step 0 --board-only --screenshot a.png", []),
+        ("--step 0 --why 1,2 --screenshot a.svg", []),
+        ("--step 0 --overlay logic --screenshot a.svg", []),
+        ("--board-only --record a.gif --window 640x400", []),
+        ("--board-only --export a.html", []),
+        ("--text", []),
+    ],
+)
+def test_true_utilities_are_found_only_where_they_are_shown(monkeypatch, options, squares):
+    asked, walk = [], true_utilities._walk
+
+    def spy(queries, send):
+        asked.extend(query.knowledge.pose.square for query in queries)
+        walk(queries, send)
+
+    monkeypatch.setattr(true_utilities, "_walk", spy)
+    monkeypatch.setattr(executor, "QUICK_SECONDS", 0)  # so that no step is there at once
+    Path("small.txt").write_text(". . W\n. . G")
+    assert main(["play", "--agent", "logical", "--map", "small.txt", *options.split()]) == 0
+    assert asked == squares
+
+
+@pytest.mark.parametrize("seconds", [0, 5])
+def test_a_picture_of_a_long_game_counts_the_same_steps_however_fast_the_agent_is(
+    monkeypatch, seconds
+):
+    monkeypatch.setattr(executor, "QUICK_SECONDS", seconds)
+    game = "--agent safest --size 12x12 --pit-prior 0.02 --seed 3 --step 5"
+    assert main(["play", *game.split(), "--screenshot", "a.svg"]) == 0
+    assert "Step 5 of 105+" in svg_texts("a.svg")
 
 
 def test_board_only_leaves_out_the_bars_in_every_format():

@@ -3,6 +3,7 @@
 import sys
 from ast import literal_eval
 from dataclasses import asdict
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
@@ -19,7 +20,7 @@ from wumpus.viewer.page.address import address_of, position_at
 from wumpus.viewer.page.tab import LAPTOP, Tab
 from wumpus.viewer.page.workers import WebExecutor
 from wumpus.viewer.position import ShownPosition
-from wumpus.viewer.screen import draw_when_ready
+from wumpus.viewer.screen import draw_when_ready, hold_still
 from wumpus.viewer.slides import slide_text
 from wumpus.viewer.state.executor import Executor, InlineExecutor, ThreadedExecutor
 from wumpus.viewer.state.setup import Setup
@@ -131,9 +132,10 @@ def export(opening: ShownPosition, runtime: str | None = None) -> str:
         )
     rules = opening.setup.rules  # a replay may bring some that no address can name
     original = repr((rules_as_literal(rules), address_of(opening, ShownPosition(Setup(rules)))))
-    picture = slide_text(resume(original, "").state.session, LAPTOP)
+    once = cache(resume)  # one session gives both the picture and the first view
+    picture = slide_text(once(original, "").state.session, LAPTOP)
     return exported_page(
-        resume, original, picture=picture, runtime=runtime, packages=PACKAGES, files=data_files()
+        once, original, picture=picture, runtime=runtime, packages=PACKAGES, files=data_files()
     )
 
 
@@ -161,5 +163,6 @@ def resume(original: str, kept: str) -> CaveSession:
         return CaveSession(opening, WebExecutor())
     page = CaveSession(opening, InlineExecutor())  # for the first frame, which must be complete
     opening.wait_for_step(page.state.session)
+    hold_still(page.state.session)
     draw_when_ready(page.state.session, LAPTOP, VECTOR)
     return page

@@ -31,6 +31,8 @@ class WebExecutor(InlineExecutor):
     Besides their jobs' results, they may post `notes`, as often as they like.
     """
 
+    holds_up_frames = True
+
     def __init__(self) -> None:
         super().__init__()
         self.orders: list[Order] = []

@@ -186,7 +186,7 @@ def _add_next_action(flow: FlowLayout, pane: Pane, roomy: bool) -> None:
         add_thinking(
             flow, session.timeline.solver, f"Playing to step {sought}…" if sought else "Thinking…"
         )
-        if not (session.executor.has_threads or pane.step or session.timeline.solver.share):
+        if session.executor.holds_up_frames and not (pane.step or session.timeline.solver.share):
             flow.text(SLOW_START, SMALL, theme.SOFT)
     elif pane.step < episode.last and following.action is not None:
         report = pane.report or SelfReport()

@@ -72,12 +72,16 @@ class Pane:
     def true_utilities(self) -> Utilities | None:
         """Of the decision's options: None while they are being found, and empty if never."""
         assert isinstance(self.decision, AgentDecision)
-        rules, snapshots = self.session.setup.rules, self.episode.snapshots
+        view, timeline = self.session.view, self.session.timeline
+        rules, snapshots = timeline.setup.rules, self.episode.snapshots
         agent = self.hint_agent or snapshots[self.step + 1].agent
         query = UtilityQuery.of(agent, rules, self.decision)
-        if query is None or self.session.timeline.is_late(self.step):
+        unseen = view.board_only and not view.enlarged  # its panel is laid out only for its keys
+        if query is None or unseen or timeline.is_late(self.step):
             return ()
-        following = islice(snapshots, self.step + 2, None)
+        if timeline.sought is not None:  # this step shows only until that one has been played
+            return None
+        following = () if self.episode.held else islice(snapshots, self.step + 2, None)
         later = (UtilityQuery.of(each.agent, rules, each.underway) for each in following)
         return self.session.true_utilities.get(query, filter(None, later))
 

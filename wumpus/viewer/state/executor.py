@@ -100,7 +100,7 @@ def send_result(function: Callable[[], object], send: Send) -> None:
 class Executor(ABC):
     """Runs a session's background work."""
 
-    has_threads = False  # without them, one long step of light work holds up the picture
+    holds_up_frames = False  # whether a user has to wait for each step of light work
 
     @abstractmethod
     def submit(self, work: Iterable[T]) -> Task[T]:
@@ -163,8 +163,6 @@ class InlineExecutor(Executor):
 
 class ThreadedExecutor(Executor):
     """Light work runs on daemon threads, and a worker is a child process."""
-
-    has_threads = True
 
     def __init__(self) -> None:
         self.workers: dict[str, WorkerProcess] = {}

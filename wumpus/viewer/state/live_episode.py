@@ -25,6 +25,7 @@ class LiveEpisode:
         self.highlights = [each for pair in pairwise(past) for each in highlights(*pair)]
         self.failure: Failure | None = None
         self.finished = player is None  # no more snapshots will come
+        self.held = False  # none are wanted, although the game may go on
         self._playing: Task[Snapshot] | None = None
         self._began = 0  # the step from which that task plays
         self.update(self.last)
@@ -44,7 +45,7 @@ class LiveEpisode:
 
     @property
     def _behind(self) -> bool:
-        return not self.finished and self.last < self._shown + LOOKAHEAD // 2
+        return not (self.finished or self.held) and self.last < self._shown + LOOKAHEAD // 2
 
     def at(self, step: int) -> Snapshot:
         """The snapshot after so many steps; the last, if the game is shorter."""
@@ -87,6 +88,14 @@ class LiveEpisode:
                 self._playing, self.failure = None, Failure.of(task.error) if task.error else None
                 over = self.snapshots[-1].game.over
                 self.finished = over or bool(task.error) or self.last == self._began
+
+    def hold_at(self, step: int) -> None:
+        """Play no further, and forget whatever has been played beyond this step."""
+        if self.last > step:
+            self.stop()
+            del self.snapshots[step + 1 :]
+            self.finished, self.failure = False, None
+        self.held = True
 
     def stop(self) -> None:
         if self._playing:

@@ -39,7 +39,7 @@ def worker_for(agent: str, rules: Rules, size: Size, solver: BackgroundSolver) -
     hard = rules.noise or rules.wander or rules.size_hidden or size[0] * size[1] > QUICK_SQUARES
     slow = agent == "planner" or (agent == "probabilistic" and hard)
     executor = solver.executor
-    return partial(executor.submit_to, "agents") if slow and not executor.has_threads else None
+    return partial(executor.submit_to, "agents") if slow and executor.holds_up_frames else None
 
 
 class Player(ABC):

@@ -148,13 +148,10 @@ class Timeline:
     def seek(self, step: int | None) -> None:
         """Wait for a step and go there: by default the key step, or else the last."""
         self.sought = None
-        awaited = math.inf if step is None else step
-        while not all(each.finished or each.last > awaited for each in self.episodes):
+        while not self._played_past(math.inf if step is None else step):
             if step is None and self._key_step() is not None:
                 break
-            for episode in self.episodes:
-                episode.update(episode.last)
-            self.solver.executor.wait(0.002)
+            self._play_on()
         end = max(episode.last for episode in self.episodes)
         if step is None:
             step = end if (key := self._key_step()) is None else key
@@ -162,6 +159,15 @@ class Timeline:
             raise InvalidSetting(f"there is no step {step}: the game has steps 0 to {end}")
         self.playback.jump_to(step)
         self.furthest = step
+
+    def hold(self, ahead: int) -> None:
+        """Have just so many steps played after the current one, however fast the agents are."""
+        last = self.playback.step + ahead + 1  # a step's decision comes with the next snapshot
+        while not self._played_past(last):
+            self._play_on()
+        for episode in self.episodes:
+            episode.hold_at(last)
+        self._agreed, self.sought = 0, None
 
     def head_for(self, step: int) -> None:
         """Go to a step as soon as it has been played, or to the end of a shorter game."""
@@ -192,6 +198,14 @@ class Timeline:
         if step == self.divergence or any(map(_is_hard, decisions)):
             return LONG_PAUSE
         return FIRST_PAUSE if step == 0 else SHORT_PAUSE if decisions else 0
+
+    def _played_past(self, step: float) -> bool:
+        return all(each.finished or each.last > step for each in self.episodes)
+
+    def _play_on(self) -> None:
+        for episode in self.episodes:
+            episode.update(episode.last)
+        self.solver.executor.wait(0.002)
 
     def _key_step(self) -> int | None:
         """The step that a screenshot shows: where two agents diverge, or one first takes a risk."""

@@ -86,6 +86,7 @@ def _copy_of(session: Session) -> Session:
     clone = copy(session)
     clone.timeline, clone.view = copy(session.timeline), deepcopy(session.view)
     clone.timeline.playback, clone.timeline.furthest, clone.dialog = Playback(), 0, None
+    clone.timeline.sought = None
     clone.background, clone.last_analyses = BackgroundCache(session.executor), {}
     return clone
 
