@@ -9,12 +9,14 @@ import pytest
 from PIL import Image
 
 from wumpus.agents import AGENTS, Briefing
+from wumpus.viewer.painters.pixels import paint
 from wumpus.viewer.state.analysis import Overlay
 from wumpus.viewer.state.session import Mode
 from wumpus.viewer.ui import theme
 from wumpus.world import RULES, Action, Game, Outcome, load_map, load_replay, random_cave
 
 BREEZY_START = ". . . G\n. . . .\nP . . W\n. . . ."
+SPARSE = replace(RULES["aima"], pit_prior=0.05, max_actions=60, max_actions_per_square=0)
 
 
 def actions_of(name, cave, rules=RULES["aima"], told=None, seed=0):
@@ -70,6 +72,29 @@ def test_a_move_is_seen_between_its_squares(launch):
     user.window.tick(0.2)
     assert 0 < user.session.timeline.playback.position < 1
     assert pygame.image.tobytes(user.window.surface, "RGB") != before
+
+
+@pytest.mark.parametrize(
+    ("keys", "options"),
+    [
+        ("r", {}),
+        ("v ?", {}),
+        ("r 6", {"rules": replace(RULES["aima"], wander=0.5), "agent": "safest"}),
+        ("5", {"cave": None, "size": (30, 30), "seed": 14, "agent": "safest", "rules": SPARSE}),
+    ],
+)
+def test_painting_only_what_changes_gives_the_whole_frame(launch, keys, options):
+    user, whole, seen = launch(**options), pygame.Surface((800, 500)), set()
+    user.press(*keys.split())
+    user.session.timeline.playback.playing = True
+    user.session.notify("This goes after six seconds.")
+    for _ in range(20):
+        user.wait(0.37)
+        paint(whole, user.window.canvas.shapes)
+        pixels = whole.get_buffer().raw
+        assert user.window.surface.get_buffer().raw == pixels
+        seen.add(hash(pixels))
+    assert len(seen) > 5
 
 
 def test_nothing_is_drawn_while_paused(launch):

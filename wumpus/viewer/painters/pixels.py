@@ -1,15 +1,26 @@
 """The pygame painter, for the window, PNG and GIF. Each image is rendered once, at its size."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from weakref import WeakKeyDictionary
 
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface
 
 from wumpus.viewer.ui.canvas import Medium
-from wumpus.viewer.ui.shapes import DIMMING, FADED, Group, Picture, Rounded, Shape, Sprite, Text
+from wumpus.viewer.ui.shapes import (
+    DIMMING,
+    FADED,
+    Group,
+    Picture,
+    Placed,
+    Rounded,
+    Shape,
+    Sprite,
+    Text,
+)
 from wumpus.viewer.ui.theme import RGB
 from wumpus.world import ASSETS
 
@@ -28,16 +39,50 @@ def paint(surface: Surface, shapes: Iterable[Shape]) -> None:
     for shape in shapes:
         if isinstance(shape, Rounded):
             _paint_rounded(surface, shape)
-        elif isinstance(shape, Text):
-            image = _text_image(shape.text, shape.size, shape.bold, shape.colour)
-            surface.blit(image, image.get_rect(**{shape.anchor: shape.at}))
-        elif isinstance(shape, Sprite):
-            image = sprite_image(shape.name, *shape[2:])
-            surface.blit(image, image.get_rect(center=shape.centre))
         elif isinstance(shape, Group):
             _paint_group(surface, shape)
         else:
-            surface.blit(surface_of(shape.picture), shape.at)
+            surface.blit(*_image_and_place(shape))
+
+
+def repaint(surface: Surface, old: Sequence[Shape], new: Sequence[Shape]) -> Rect:
+    """Paint only the area in which the new shapes differ from the old ones, and return it.
+
+    The surface must still show the old ones.
+    """
+    changed = list(_changed_areas(old, new, surface.get_rect()))
+    area = changed[0].unionall(changed).clip(surface.get_rect()) if changed else Rect()
+    if area:
+        surface.set_clip(area)
+        paint(surface, new)
+        surface.set_clip(None)
+    return area
+
+
+def _changed_areas(old: Sequence[Shape], new: Sequence[Shape], whole: Rect) -> Iterator[Rect]:
+    for before, after in zip_longest(old, new):
+        if before == after:
+            continue
+        if isinstance(before, Group) and isinstance(after, Group) and before[1:] == after[1:]:
+            yield from _changed_areas(before.shapes, after.shapes, whole)
+        else:
+            yield from (_area_of(shape, whole) for shape in (before, after) if shape)
+
+
+def _area_of(shape: Shape, whole: Rect) -> Rect:
+    if isinstance(shape, Rounded):
+        return Rect(shape.rect)
+    return whole if isinstance(shape, Group) else _image_and_place(shape)[1]
+
+
+def _image_and_place(shape: Text | Sprite | Placed) -> tuple[Surface, Rect]:
+    if isinstance(shape, Text):
+        image = _text_image(shape.text, shape.size, shape.bold, shape.colour)
+        return image, image.get_rect(**{shape.anchor: shape.at})
+    if isinstance(shape, Sprite):
+        image = sprite_image(shape.name, *shape[2:])
+        return image, image.get_rect(center=shape.centre)
+    return surface_of(shape.picture), Rect(shape.at, shape.picture.size)
 
 
 def _paint_group(surface: Surface, group: Group) -> None:
@@ -52,10 +97,12 @@ def _paint_group(surface: Surface, group: Group) -> None:
 def _paint_rounded(surface: Surface, shape: Rounded) -> None:
     """Of a filled box only the corners are blended, which is quick at any size."""
     (left, top, width, height), radius, colour, stroke = shape
+    if not (visible := surface.get_clip()).colliderect(shape.rect):
+        return
     if stroke or width == height == 2 * radius:
         surface.blit(_rounded_image(width, height, radius, colour, stroke), (left, top))
         return
-    r, visible = int(radius), surface.get_clip()
+    r = int(radius)
     surface.fill(colour, visible.clip(left + r, top, width - 2 * r, height))
     if r:
         disc = _rounded_image(2 * r, 2 * r, r, colour, 0)

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
@@ -13,14 +13,14 @@ import pygame
 from bayes import BayesError
 from bayes.files import write_text
 from wumpus.knowledge import Knowledge
-from wumpus.viewer.painters.pixels import PIXELS, paint
+from wumpus.viewer.painters.pixels import PIXELS, repaint
 from wumpus.viewer.panels.places import BOTTOM_BAR
 from wumpus.viewer.screen import draw_frame, picture_size
-from wumpus.viewer.slides import slide_text
 from wumpus.viewer.state.session import Mode, Saving, Session
 from wumpus.viewer.ui import theme
 from wumpus.viewer.ui.boxes import Box
 from wumpus.viewer.ui.canvas import SCREEN, Canvas
+from wumpus.viewer.ui.shapes import Shape
 from wumpus.viewer.ui.theme import GAP, STRONG
 from wumpus.viewer.window.display import open_display
 from wumpus.viewer.window.explorer import ExplorerPages
@@ -94,12 +94,13 @@ class Window:
             if notice := self.explorer.take_notice():
                 self.session.notify(notice)
         if events or changed or opening or recording:
-            self.draw()
+            self.draw(over=() if events else self.canvas.shapes)  # an event may bring a new surface
         if events or recording or self.session.timeline.moving:
             return FRAME_SECONDS
         return WAITING_SECONDS if self.busy else IDLE_SECONDS
 
-    def draw(self) -> None:
+    def draw(self, over: Sequence[Shape] = ()) -> None:
+        """Show a new frame. Where it has the same shapes as it is drawn `over`, they stay."""
         session, surface = self.session, self.surface
         canvas = self.canvas = draw_frame(session, surface.size, PIXELS, self.input.pointer)
         canvas.shortcut("ctrl+q", self._quit)
@@ -111,7 +112,7 @@ class Window:
         self.input.decorate(canvas)
         if session.notice:
             _draw_notice(canvas, session.notice)
-        paint(surface, canvas.shapes)
+        repaint(surface, over, canvas.shapes)
         self._window.flip()
 
     def _handle(self, event: pygame.Event) -> None:
@@ -132,7 +133,8 @@ class Window:
             self._save(request, _unused_path(Path(request.value)))
 
     def _save(self, saving: Saving, path: Path) -> None:
-        from wumpus.viewer.window import pictures  # Pillow takes a while to load
+        from wumpus.viewer.slides import slide_text  # these would delay the first frame
+        from wumpus.viewer.window import pictures
 
         session = self.session
         if saving is Saving.GIF:

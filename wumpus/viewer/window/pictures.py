@@ -10,12 +10,13 @@ from PIL import Image
 from pygame import Surface
 
 from bayes.files import replacing
-from wumpus.viewer.painters.pixels import PIXELS, paint
+from wumpus.viewer.painters.pixels import PIXELS, paint, repaint
 from wumpus.viewer.screen import draw_frame
 from wumpus.viewer.state.background import BackgroundCache
 from wumpus.viewer.state.playback import STEP_SECONDS, Playback
 from wumpus.viewer.state.session import Session
 from wumpus.viewer.ui.canvas import Canvas
+from wumpus.viewer.ui.shapes import Shape
 from wumpus.world import Size
 
 FRAME_MILLISECONDS = 60
@@ -56,29 +57,52 @@ def record_gif(session: Session, path: Path, size: Size) -> Iterator[float | Non
     samples = []
     for share in 1, 0.75, 0.5, 0.25, 0:
         timeline.playback.jump_to(round(share * timeline.last))
-        samples.append((yield from _finished_frame(clone, size)))
-    palette = _palette_of(samples)
+        samples.append(_image_of((yield from _finished_frame(clone, size))))
+    film = Film(size, _palette_of(samples))
 
-    frames: list[Image.Image] = []
-    durations: list[int] = []
     timeline.playback.playing, shown = True, None
     while True:
         if timeline.playback.position != shown:
             shown = timeline.playback.position
-            image = yield from _finished_frame(clone, size)
-            frames.append(image.quantize(palette=palette, dither=Image.Dither.NONE))
-            durations.append(0)
+            film.add((yield from _finished_frame(clone, size)))
             yield shown / max(1, timeline.last)
-        durations[-1] += milliseconds
+        film.durations[-1] += milliseconds
         if timeline.ended:
             break
         timeline.update(milliseconds / 1000)
-    durations[-1] = LAST_FRAME_MILLISECONDS
+    film.durations[-1] = LAST_FRAME_MILLISECONDS
 
-    writing = session.executor.call(lambda: _write_gif(frames, durations, path))
+    writing = session.executor.call(lambda: film.save(path))
     while not writing.done:
         yield None
     writing.result()
+
+
+class Film:
+    """A GIF's frames. Each is the one before it, with only what has changed painted again."""
+
+    def __init__(self, size: Size, palette: Image.Image) -> None:
+        self.durations: list[int] = []  # in milliseconds
+        self._frames: list[Image.Image] = []
+        self._surface, self._shapes, self._palette = Surface(size), list[Shape](), palette
+
+    def add(self, canvas: Canvas) -> None:
+        area = repaint(self._surface, self._shapes, canvas.shapes)
+        changed = _copied(self._surface.subsurface(area))
+        frame = changed.quantize(palette=self._palette, dither=Image.Dither.NONE)
+        if self._frames:
+            patch, frame = frame, self._frames[-1].copy()
+            frame.paste(patch, area.topleft)
+        self._shapes = canvas.shapes
+        self._frames.append(frame)
+        self.durations.append(0)
+
+    def save(self, path: Path) -> None:
+        first, *rest = self._frames
+        with replacing(path) as draft:
+            first.save(
+                draft, "GIF", save_all=True, append_images=rest, duration=self.durations, loop=0
+            )
 
 
 def _copy_of(session: Session) -> Session:
@@ -91,7 +115,7 @@ def _copy_of(session: Session) -> Session:
     return clone
 
 
-def _finished_frame(session: Session, size: Size) -> Generator[None, None, Image.Image]:
+def _finished_frame(session: Session, size: Size) -> Generator[None, None, Canvas]:
     """Draw a frame, and draw it again once any background work for it is done."""
     canvas = draw_frame(session, size, PIXELS)
     workers = session.background, session.true_utilities
@@ -101,11 +125,15 @@ def _finished_frame(session: Session, size: Size) -> Generator[None, None, Image
             worker.update()
         if not all(worker.busy for worker in busy):
             canvas = draw_frame(session, size, PIXELS)
-    return _image_of(canvas)
+    return canvas
 
 
 def _image_of(canvas: Canvas) -> Image.Image:
     paint(surface := Surface(canvas.size), canvas.shapes)
+    return _copied(surface)
+
+
+def _copied(surface: Surface) -> Image.Image:
     return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
 
 
@@ -116,9 +144,3 @@ def _palette_of(samples: list[Image.Image]) -> Image.Image:
     for number, sample in enumerate(samples):
         sheet.paste(sample, (0, number * height))
     return sheet.quantize(255, Image.Quantize.FASTOCTREE)
-
-
-def _write_gif(frames: list[Image.Image], durations: list[int], path: Path) -> None:
-    with replacing(path) as draft:
-        first, *rest = frames
-        first.save(draft, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
