@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 from bayes.cli.running import FAILED, INTERRUPTED
 from bayes.files import check_writable, write_text
-from wumpus.classroom.grading.assignments import ASSIGNMENTS, assignment_named
+from wumpus.classroom.grading.assignments import ASSIGNMENTS, assignment_named, wanted_for
 from wumpus.cli.options import USUAL_WORLD, WorldOptions
 from wumpus.world import InvalidSetting
 
@@ -28,7 +28,8 @@ class MarkingOptions:
     Parameters
     ----------
     seed
-        Chooses the cases or the caves. For real grades, use a long one, and keep it secret.
+        Chooses the cases or the caves. Unless given, it is 0 for your own work, and a long,
+        secret one for a class or for Gradescope.
     time_limit
         Seconds for one call of a function, or one move of an agent.
     episodes
@@ -40,7 +41,7 @@ class MarkingOptions:
         How many students are marked at a time; unless given, one for each core.
     """
 
-    seed: int = 0
+    seed: int | None = None
     time_limit: float = 2.0
     episodes: int = 1000
     belief_points: float | None = None
@@ -84,7 +85,7 @@ def grade(
         Replace files that exist.
     """
     from wumpus.classroom.grading import feedback, pages
-    from wumpus.classroom.grading.whole_class import mark_all, stop_notice
+    from wumpus.classroom.grading.whole_class import mark_all, secret_seed, stop_notice
     from wumpus.classroom.submissions.finding import read_submissions
     from wumpus.experiments.reports.terminal import progress_bar
     from wumpus.runner.programs import check_time_limit
@@ -97,19 +98,21 @@ def grade(
     elif runtime:
         raise InvalidSetting("--runtime is for the lab that --handout writes")
     options = _options(assignment, marking, world)
-    task = assignment_named(assignment, options)
     if submissions is None:
         from wumpus.classroom.labs.page import lab_page
 
-        flags, lab = (
-            _student_flags(marking, world),
-            lab_page(task, options, marking.time_limit, runtime),
-        )
+        task, flags = assignment_named(assignment, options), _student_flags(marking, world)
+        lab = lab_page(task, options, marking.time_limit, runtime)
         written = pages.save_handout(output or Path(), task, flags, marking.time_limit, lab, force)
         print("Wrote {}, {} and {}.".format(*written))
         return 0
 
-    found, passed_over = read_submissions(submissions, task.wanted, single or bool(gradescope))
+    wanted = wanted_for(assignment)
+    found, passed_over = read_submissions(submissions, wanted, single or bool(gradescope))
+    # Students practise on the cases of seed 0, so real marks must not come from those.
+    if chooses_seed := marking.seed is None and bool(gradescope or found[1:] or found[0].id):
+        options = options._replace(seed=secret_seed(found))
+    task = assignment_named(assignment, options)
     if output:
         pages.prepare(output, [pages.GRADES, pages.OVERVIEW, *pages.page_names(found)], force)
     if gradescope:
@@ -132,6 +135,8 @@ def grade(
             feedback.feedback_text(grades[0]) if len(grades) == 1 else feedback.class_text(grades)
         )
     print(f"\nAssignment {task.name}, on {task.headline}.")
+    if chooses_seed:
+        print(f"To mark late work on the same cases, add --seed {task.seed}. Keep that secret.")
     if passed_over:
         print(f"Taken to be no student's work: {', '.join(passed_over)}.")
     if output:
@@ -151,7 +156,7 @@ def _options(name: str, marking: MarkingOptions, world: WorldOptions) -> "Assign
     if flags and name in ASSIGNMENTS.keys() - {"agent"}:
         raise InvalidSetting(f"{flags.split()[0]} goes only with --assignment agent")
     setting = Setting(world.to_rules(), world.to_size(), world.assumed_prior)
-    return AssignmentOptions(marking.seed, setting, marking.episodes, marking.belief_points)
+    return AssignmentOptions(marking.seed or 0, setting, marking.episodes, marking.belief_points)
 
 
 def _student_flags(marking: MarkingOptions, world: WorldOptions) -> str:

@@ -28,12 +28,18 @@ class CallResult(NamedTuple):
     answer: dict[Any, float] | Failure
     borrowed: str = ""
 
+    @property
+    def is_late(self) -> bool:
+        return isinstance(self.answer, Failure) and self.answer.kind == "timeout"
 
-def call_each(program: AgentProgram, cases: Sequence[Call]) -> Generator[CallResult, None, None]:
-    """A result for each case. `AgentFailed` is raised only if the file gives no function."""
+
+def call_each(
+    program: AgentProgram, cases: Sequence[Call], seconds: float
+) -> Generator[CallResult, None, None]:
+    """A result for each case, within so many seconds. `AgentFailed` if the file has no function."""
     done = 0
     while done < len(cases):
-        task = IsolatedTask(partial(_calls, cases[done:]), program)
+        task = IsolatedTask(partial(_calls, cases[done:], seconds), program)
         try:
             with closing(iter(task)) as results:
                 for result in results:
@@ -46,7 +52,7 @@ def call_each(program: AgentProgram, cases: Sequence[Call]) -> Generator[CallRes
             yield CallResult(error.failure)
 
 
-def _calls(cases: Sequence[Call], supervisor: Supervisor) -> Iterator[CallResult]:
+def _calls(cases: Sequence[Call], seconds: float, supervisor: Supervisor) -> Iterator[CallResult]:
     program, watchdog = supervisor.program, supervisor.watchdog
     assert isinstance(program.code, AgentFile)
     find = supervisor.load(partial(_functions_in, program.code, [name for name, _ in cases]))
@@ -59,7 +65,7 @@ def _calls(cases: Sequence[Call], supervisor: Supervisor) -> Iterator[CallResult
 
     for number, case in enumerate(cases):
         seed_global_generators(0)
-        detector, timed = BorrowingDetector(), TimedCall(program.time_limit, [number])
+        detector, timed = BorrowingDetector(), TimedCall(seconds, [number])
         try:
             yield CallResult(watchdog.run(timed, call, detector, *case), detector.found)
         except AgentFailed as error:

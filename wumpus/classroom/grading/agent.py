@@ -37,6 +37,7 @@ from wumpus.runner.programs import AgentProgram
 from wumpus.runner.self_report import TOLERANCE
 from wumpus.world import Action, InvalidSetting, Replay
 
+WANTED = AN_AGENT
 GAMES, MOST_GAMES = 1000, 100_000
 BELIEF_GAMES = 400  # in which its beliefs are checked
 BELIEF_POINTS = 30  # by default, where they are those of `pits`: logic alone earns the score's
@@ -91,7 +92,7 @@ class AgentAssignment:
     seed: int
     belief_points: float  # of the 100; the score has the rest
     yardsticks: dict[str, float] = field(default_factory=dict)
-    name, wanted = "agent", AN_AGENT
+    name, wanted = "agent", WANTED
 
     @property
     def task(self) -> TaskText:

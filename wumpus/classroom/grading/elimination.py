@@ -24,12 +24,14 @@ from wumpus.classroom.grading.functions import CASES_IN_LEVEL, FunctionAssignmen
 from wumpus.classroom.grading.grades import AssignmentOptions, Finding, Grade, TaskText, points_text
 from wumpus.classroom.grading.handouts import glossary, way_to_start
 from wumpus.classroom.grading.query import STATES, PlainNetwork, PlainNode, QueryCase, random_row
-from wumpus.classroom.submissions.candidates import Submission
+from wumpus.classroom.submissions.candidates import Submission, Wanted
 from wumpus.runner.failures import Failure
 from wumpus.runner.programs import AgentProgram
 
 Row = tuple[tuple[str, str], ...]  # a state for each variable, in the order of their names
 PlainFactor = dict[Row, float]
+
+WANTED = Wanted.functions(["query", "multiply", "sum_out"], "elimination.py")
 
 # The variables of each case's factors. C has three states.
 PRODUCTS = [("A", "AB"), ("AB", "B"), ("AB", "BC"), ("A", "C"), ("AC", "AC"), ("ABD", "BCD")]
@@ -254,7 +256,7 @@ def create(options: AssignmentOptions) -> FunctionAssignment:
         Level("Too large for the full joint", _large(_chain, too_large, rng)),
         Level("Where the order matters", _large(_ladder, bad_order, rng)),
     )
-    return EliminationAssignment("elimination", "query", options.seed, levels, TASK)
+    return EliminationAssignment("elimination", "query", WANTED, options.seed, levels, TASK)
 
 
 def _factor(names: str, rng: Random) -> PlainFactor:

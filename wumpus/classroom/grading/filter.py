@@ -28,8 +28,10 @@ from wumpus.classroom.grading.functions import CASES_IN_LEVEL, FunctionAssignmen
 from wumpus.classroom.grading.grades import AssignmentOptions, TaskText
 from wumpus.classroom.grading.handouts import glossary, way_to_start
 from wumpus.classroom.grading.query import random_row
+from wumpus.classroom.submissions.candidates import Wanted
 from wumpus.runner.failures import Failure
 
+WANTED = Wanted.functions(["filter_belief"], "filter.py")
 PLACES, SIGNS = ["cave", "ledge", "pool", "tunnel"], ["quiet", "rustle", "roar"]
 LONG = 2000  # steps, after which a product that is never normalised is 0
 LEAST_CHANGE = 0.02  # that a transposed transition model must make
@@ -232,7 +234,7 @@ def create(options: AssignmentOptions) -> FunctionAssignment:
     for level in LEVELS:
         cases = [_case(level, rng) for _ in range(CASES_IN_LEVEL)]
         levels.append(Level(level.name, tuple(sorted(cases, key=lambda case: case.complexity))))
-    return FunctionAssignment("filter", "filter_belief", options.seed, tuple(levels), TASK)
+    return FunctionAssignment("filter", "filter_belief", WANTED, options.seed, tuple(levels), TASK)
 
 
 def _case(level: FilterLevel, rng: Random) -> FilterCase:

@@ -26,12 +26,17 @@ from wumpus.classroom.grading.grades import (
 )
 from wumpus.classroom.submissions.candidates import Submission, Wanted
 from wumpus.runner.failures import Failure
-from wumpus.runner.functions import CallResult, call_each
+from wumpus.runner.functions import Call, CallResult, call_each
 from wumpus.runner.programs import AgentProgram
 from wumpus.runner.self_report import TOLERANCE
 
 CASES_IN_LEVEL = 6
-MOST_TIMEOUTS = 3  # in a row; after that, one timeout fails the rest of its level
+
+# An endless loop must not hold up the class, nor cost a case that the function could answer. So
+# after a run of timeouts, the cases in doubt get a short try, and fail only if none is answered.
+FIRST_TIMEOUTS = 2  # on the very first cases; the smallest case of each other level is then tried
+MOST_TIMEOUTS = 3  # in a row; the rest of that level is then tried
+QUICK_SHARE = 0.05  # of the time limit, for such a try
 
 
 class Level(NamedTuple):
@@ -56,14 +61,10 @@ class FunctionAssignment:
 
     name: str
     function: str
+    wanted: Wanted
     seed: int
     levels: tuple[Level, ...]
     task: TaskText
-
-    @property
-    def wanted(self) -> Wanted:
-        names = [self.function, *(level.function for level in self.levels if level.function)]
-        return Wanted.functions(names, f"{self.name}.py")
 
     @property
     def cases(self) -> list[Case]:
@@ -128,25 +129,41 @@ class FunctionAssignment:
         earned = worth * kept * (right + slipped) / len(level.cases)
         return SchemeLine(level.name, earned, worth, detail)
 
+    def _level(self, case: Case) -> Level:
+        return next(level for level in self.levels if case in level.cases)
+
     def _function(self, case: Case) -> str:
-        return next(each.function for each in self.levels if case in each.cases) or self.function
+        return self._level(case).function or self.function
 
     def _results(self, program: AgentProgram) -> dict[Case, CallResult]:
         """Each case's result. A function that keeps hanging is not waited for in every case."""
-        level_of = {case: level for level in self.levels for case in level.cases}
         results: dict[Case, CallResult] = {}
-        timeouts = 0
+        timeouts = 0  # in a row
         while waiting := [case for case in self.cases if case not in results]:
-            arguments = [(self._function(c), tuple(c.arguments.values())) for c in waiting]
-            with closing(call_each(program, arguments)) as calls:
+            with closing(call_each(program, self._calls(waiting), program.time_limit)) as calls:
                 for case, result in zip(waiting, calls, strict=True):
-                    results[case], answer = result, result.answer
-                    late = isinstance(answer, Failure) and answer.kind == "timeout"
-                    timeouts = timeouts + 1 if late else 0
-                    if timeouts >= MOST_TIMEOUTS:
-                        results = dict.fromkeys(level_of[case].cases, result) | results
-                        break
+                    results[case] = result
+                    timeouts = timeouts + 1 if result.is_late else 0
+                    if timeouts == len(results) == FIRST_TIMEOUTS:
+                        doubtful = waiting
+                        sample = [level.cases[0] for level in self.levels[1:]]
+                    elif timeouts >= MOST_TIMEOUTS:
+                        doubtful = sample = [c for c in self._level(case).cases if c not in results]
+                    else:
+                        continue
+                    calls.close()  # or its process would go on to the next case
+                    if not self._answers_any_quickly(program, sample):
+                        results = dict.fromkeys(doubtful, result) | results
+                    break
         return {case: results[case] for case in self.cases}
+
+    def _answers_any_quickly(self, program: AgentProgram, cases: list[Case]) -> bool:
+        seconds = QUICK_SHARE * program.time_limit
+        with closing(call_each(program, self._calls(cases), seconds)) as calls:
+            return not all(result.is_late for result in calls)
+
+    def _calls(self, cases: list[Case]) -> list[Call]:
+        return [(self._function(case), tuple(case.arguments.values())) for case in cases]
 
     def _finding(self, group: list[Fault], lost: float) -> Finding:
         """One cause, with its smallest case."""

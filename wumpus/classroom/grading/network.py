@@ -33,6 +33,13 @@ from wumpus.runner.failures import AgentFailed, Failure
 from wumpus.runner.loading import AgentFile
 from wumpus.runner.programs import AgentProgram
 
+WANTED = Wanted(
+    "Bayesian network",
+    r"(?i)<(smile|bif|network)\b|^\s*(network|variable|net|node|bayes)\b",
+    "network.xdsl",
+    files=r".+\.(xdsl|bif|xmlbif|bifxml|xml|net|hugin|uai)(\.txt|\.xml)?",
+    file_kind="network file, such as .xdsl or .bif",
+)
 GRAPH_POINTS, TABLE_POINTS = 40, 60
 ROW_TOLERANCE = 0.005  # so that tables which were worked out by hand may be rounded
 MOST_NODES = 20
@@ -143,13 +150,7 @@ class NetworkAssignment:
 
     seed: int
     name, task, headline = "network", TASK, "the story's independences and posteriors"
-    wanted = Wanted(
-        "Bayesian network",
-        r"(?i)<(smile|bif|network)\b|^\s*(network|variable|net|node|bayes)\b",
-        "network.xdsl",
-        files=r".+\.(xdsl|bif|xmlbif|bifxml|xml|net|hugin|uai)(\.txt|\.xml)?",
-        file_kind="network file, such as .xdsl or .bif",
-    )
+    wanted = WANTED
 
     @property
     def scheme(self) -> Tabular:

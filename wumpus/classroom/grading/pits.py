@@ -26,10 +26,12 @@ from wumpus.classroom.grading.functions import CASES_IN_LEVEL, FunctionAssignmen
 from wumpus.classroom.grading.grades import AssignmentOptions, TaskText
 from wumpus.classroom.grading.handouts import glossary, way_to_start
 from wumpus.classroom.positions import random_breezes
+from wumpus.classroom.submissions.candidates import Wanted
 from wumpus.knowledge import pit_probabilities
 from wumpus.runner.failures import Failure
 from wumpus.world import Size, Square, Squares, grid_of
 
+WANTED = Wanted.functions(["pit_probabilities"], "pits.py")
 USUAL_PRIOR = 0.2
 OTHER_PRIORS = 0.05, 0.1, 0.15, 0.3, 0.35, 0.4  # not 0.5, which hides errors in the weights
 MOST_FRONTIER = 10
@@ -279,7 +281,7 @@ LEVELS = (
 def create(options: AssignmentOptions) -> FunctionAssignment:
     rng = Random(f"pits {options.seed}")
     levels = tuple(Level(level.name, _cases(level, rng)) for level in LEVELS)
-    return FunctionAssignment("pits", "pit_probabilities", options.seed, levels, TASK)
+    return FunctionAssignment("pits", "pit_probabilities", WANTED, options.seed, levels, TASK)
 
 
 def _cases(level: PitsLevel, rng: Random) -> tuple[Case, ...]:

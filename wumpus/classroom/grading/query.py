@@ -25,7 +25,9 @@ from wumpus.classroom.grading.cases import (
 from wumpus.classroom.grading.functions import CASES_IN_LEVEL, FunctionAssignment, Level
 from wumpus.classroom.grading.grades import AssignmentOptions, TaskText
 from wumpus.classroom.grading.handouts import glossary, way_to_start
+from wumpus.classroom.submissions.candidates import Wanted
 
+WANTED = Wanted.functions(["query"], "query.py")
 STATES = {2: ["yes", "no"], 3: ["low", "medium", "high"]}
 MOST_WORLDS = 1500  # so that a sum over the full joint distribution is quick enough
 LEAST_CHANGE = 0.03  # that the evidence makes
@@ -232,7 +234,7 @@ LEVELS = (
 def create(options: AssignmentOptions) -> FunctionAssignment:
     rng = Random(f"query {options.seed}")
     levels = tuple(Level(level.name, cases_of(level, rng)) for level in LEVELS)
-    return FunctionAssignment("query", "query", options.seed, levels, TASK)
+    return FunctionAssignment("query", "query", WANTED, options.seed, levels, TASK)
 
 
 def cases_of(level: QueryLevel, rng: Random) -> tuple[Case, ...]:

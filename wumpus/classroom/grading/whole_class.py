@@ -1,9 +1,11 @@
 """Marking every submission of a class, several at a time. Each gets a grade, whatever happens."""
 
 import pickle
+import time
 from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache, partial
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +16,21 @@ from wumpus.classroom.submissions.candidates import Submission
 from wumpus.experiments.evaluation.workers import EarlyStop, Workers
 from wumpus.experiments.inspection import twins_among
 from wumpus.experiments.reports.terminal import ProgressReporter, no_progress
+
+SEED_DIGITS = 12  # too many for a student to find by trial
+USUAL_SECONDS = 0.25  # for one student, until some have been timed
+
+
+def secret_seed(submissions: list[Submission]) -> int:
+    """A seed that follows from all the work, so that no work can be written for its cases.
+
+    Unlike a random seed, it gives the same marks when the same class is marked again.
+    """
+    digest = sha256()
+    for submission in submissions:
+        for candidate in submission.candidates:
+            digest.update(candidate.code.path.read_bytes())
+    return int.from_bytes(digest.digest()) % 10**SEED_DIGITS
 
 
 def mark_all(
@@ -28,13 +45,17 @@ def mark_all(
     Workers save each grade at once. Results come back in order, so Ctrl-C during one slow
     submission would otherwise lose all the finished ones after it.
     """
-    pickled = pickle.dumps(assignment)
-    workers = Workers(jobs if jobs is not None or len(submissions) > 1 else 1)
+    pickled, began, done = pickle.dumps(assignment), time.monotonic(), 0
+
+    def seconds_left() -> float:
+        mean = (time.monotonic() - began) / done if done else USUAL_SECONDS
+        return mean * (len(submissions) - done - 1)  # the last would gain nothing from a worker
+
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         files = [Path(folder, str(number)) for number in range(len(submissions))]
         work = zip(submissions, files, strict=True)
         tasks = (partial(_mark_into, pickled, time_limit, *each) for each in work)
-        with EarlyStop() as stop, closing(workers.results(tasks, lambda: len(files))) as results:
+        with EarlyStop() as stop, closing(Workers(jobs).results(tasks, seconds_left)) as results:
             for done, _ in enumerate(results, start=1):
                 progress("Marking", done / len(files))
         stop.raise_unless(any(file.exists() for file in files))

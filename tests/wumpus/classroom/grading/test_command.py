@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from wumpus.classroom.grading import whole_class
+from wumpus.classroom.grading.assignments import assignment_named
+from wumpus.classroom.grading.grades import AssignmentOptions
 from wumpus.classroom.grading.pages import page_names
 from wumpus.classroom.submissions.candidates import Submission
 from wumpus.cli import main
@@ -90,10 +92,26 @@ def test_an_import_error_shows_no_folder(write, capsys, body):
     assert "__init__" not in page + capsys.readouterr().out
 
 
+def test_answers_copied_from_the_practice_cases_earn_little_by_default(write, capsys):
+    cases = assignment_named("query", AssignmentOptions()).cases
+    answers = {repr(tuple(case.arguments.values())): case.expected for case in cases}
+    write("class/ann/query.py", f"def query(*given): return {answers}[repr(given)]")
+    write("class/bob/notes.txt", "")
+    printed = []
+    for line in "class/ann", "class", "class", "class/ann --gradescope results.json":
+        assert grade(f"{line} --assignment query") == 0
+        printed.append(capsys.readouterr().out)
+    own, marked, again, gradescope = printed
+    assert own.startswith("query.py: 100 of") and gradescope.startswith("query.py: 0 of")
+    assert re.search(r"^ann +0 +marked", marked, re.MULTILINE) and marked == again
+    seed = re.search(r"--seed (\d{9,})", gradescope)[1]
+    assert seed not in Path("results.json").read_text()
+
+
 def test_gradescope_takes_the_folder_as_one_students(write, sample):
     write("submission/query.py", sample["solution"]("query", "evidence ignored"))
     write("submission/tools.py", "")
-    assert grade("submission --assignment query --gradescope results.json") == 0
+    assert grade("submission --assignment query --seed 0 --gradescope results.json") == 0
     results = json.loads(Path("results.json").read_text())
     assert results["score"] == sum(test["score"] for test in results["tests"]) == 20
     assert sum(test["max_score"] for test in results["tests"]) == 100

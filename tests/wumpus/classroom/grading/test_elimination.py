@@ -1,6 +1,7 @@
 """The `elimination` assignment: its levels tell enumeration, any order and a good order apart."""
 
 import doctest
+from dataclasses import replace
 from math import prod
 
 import pytest
@@ -118,9 +119,7 @@ def test_the_large_networks_need_elimination_and_then_a_good_order(assignment):
 
 def test_a_bad_order_is_told_so(mark, assignment):
     last = assignment.levels[-1]
-    one = elimination.FunctionAssignment(
-        "elimination", "query", 0, (last._replace(cases=last.cases[:1]),), assignment.task
-    )
+    one = replace(assignment, levels=(last._replace(cases=last.cases[:1]),))
     grade = mark(one, SOLUTION.replace("min(hidden, key=size)", "hidden[0]"), time_limit=0.2)
     assert grade.errors == ["too slow"] and "the order matters" in grade.findings[0].text
 

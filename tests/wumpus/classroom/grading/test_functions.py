@@ -1,5 +1,7 @@
 """Correct functions get full marks; each typical error loses marks, and is named."""
 
+from dataclasses import replace
+
 import pytest
 
 from wumpus.classroom.grading.assignments import assignment_named
@@ -96,7 +98,16 @@ def test_a_slip_keeps_half_and_shows_its_smallest_case(mark, pits, sample):
 def test_an_endless_loop_is_not_waited_for_in_every_case(mark, pits, tmp_path):
     code = "def pit_probabilities(*_):\n print(file=open('calls', 'a'), flush=True)\n while 1: pass"
     assert mark(pits, code, time_limit=0.05).points == 0
-    assert len((tmp_path / "calls").read_text()) <= 12  # 7, and any begun as they were cut off
+    assert len((tmp_path / "calls").read_text()) <= 8  # 6, and any begun as they were cut off
+
+
+@pytest.mark.parametrize("hanging", [slice(0, 2), slice(6, 9)])
+def test_a_run_of_timeouts_costs_no_case_that_is_answered(mark, pits, sample, hanging):
+    given = [tuple(case.arguments.values()) for case in pits.cases[hanging]]
+    loop = f"    while (size, breezes, prior) in {given}: pass\n"
+    code = sample["PITS"].replace(sample["FIRST"], loop + sample["FIRST"])
+    two_levels = replace(pits, levels=pits.levels[:2])
+    assert mark(two_levels, code, time_limit=0.2).points == round(100 - len(given) / 0.12, 1)
 
 
 def test_our_inference_is_flagged_under_any_name(mark, pits):
