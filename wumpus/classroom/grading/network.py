@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from bayes import BayesError, Network, Node, load
+from bayes import Network, Node
 from bayes.documents import Tabular, counted, number
 from bayes.model import Table, describe
 from bayes.model.dag import Arrow, Dag
@@ -27,9 +26,13 @@ from wumpus.classroom.grading.grades import (
     points_text,
 )
 from wumpus.classroom.grading.handouts import glossary, way_to_start
-from wumpus.classroom.grading.network_reading import Interpretation, read_as
+from wumpus.classroom.grading.network_reading import (
+    Interpretation,
+    TableFaults,
+    load_leniently,
+    read_as,
+)
 from wumpus.classroom.submissions.candidates import Submission, Wanted
-from wumpus.runner.failures import AgentFailed, Failure
 from wumpus.runner.loading import AgentFile
 from wumpus.runner.programs import AgentProgram
 
@@ -42,7 +45,6 @@ WANTED = Wanted(
 )
 GRAPH_POINTS, TABLE_POINTS = 40, 60
 ROW_TOLERANCE = 0.005  # so that tables which were worked out by hand may be rounded
-MOST_NODES = 20
 
 
 class StoryNode(NamedTuple):
@@ -54,6 +56,10 @@ class StoryNode(NamedTuple):
     parents: tuple[str, ...]
     chances: list[float] | list[list[float]] | float  # of its first state, or of all three
     states: tuple[str, ...] = ("yes", "no")
+
+    @property
+    def quotation(self) -> str:
+        return f"The story says: “{self.story}”"
 
 
 STORY = (
@@ -168,7 +174,8 @@ class NetworkAssignment:
     def mark(self, submission: Submission, program: AgentProgram) -> Grade:
         assert isinstance(program.code, AgentFile)
         story = story_network()
-        reading = read_as(story, _loaded(program.code.path))
+        network, faults = load_leniently(program.code.path)
+        reading = read_as(story, network)
         right, total = _independences_right(story, reading.graph)
         graph_points = GRAPH_POINTS * float(np.prod(right / total))
         rows = sum(cpt.table[..., 0].size for cpt in story.factors.values())
@@ -183,7 +190,7 @@ class NetworkAssignment:
         )
         findings = [
             *_graph_findings(story, reading, GRAPH_POINTS - graph_points),
-            *_table_findings(story, reading, wrong, TABLE_POINTS / rows),
+            *_table_findings(story, reading, wrong, TABLE_POINTS / rows, faults),
         ]
         if reading.guesses and wrong:
             text = f"These names are not the story's, so the best fit was taken: {reading.guesses}."
@@ -193,21 +200,6 @@ class NetworkAssignment:
 
 def create(options: AssignmentOptions) -> NetworkAssignment:
     return NetworkAssignment(options.seed)
-
-
-def _loaded(path: Path) -> Network:
-    try:
-        network = load(path)
-    except BayesError as error:  # without the lecturer's folders
-        cause = str(error).replace(str(path), path.name)
-    else:
-        if not isinstance(network, Network):
-            cause = "it is no plain Bayesian network: use chance nodes alone"
-        elif len(network.variables) > MOST_NODES:
-            cause = f"it has more than {MOST_NODES} nodes, and the story has {len(STORY)}"
-        else:
-            return network
-    raise AgentFailed(Failure("unreadable", cause, at_load=True))
 
 
 # The graph
@@ -285,13 +277,15 @@ def _wrong_rows(story: Network, reading: Interpretation) -> Iterator[WrongRow]:
 
 
 def _table_findings(
-    story: Network, reading: Interpretation, wrong: list[WrongRow], each: float
+    story: Network, reading: Interpretation, wrong: list[WrongRow], each: float, faults: TableFaults
 ) -> Iterator[Finding]:
     """For each variable, its wrong rows, and the sentences that give the right ones."""
     for node in STORY:
         if not (rows := [row for row in wrong if row.name == node.name]):
             continue
         error, cause = _cause(story, reading, node, rows)
+        if fault := faults.get(reading.names.get(node.name, "")):
+            error, cause = "row is no distribution", f"{fault} {node.quotation}"
         cells = [
             [describe(row.given) or "always", *(number(p, 3) for p in row.got)]
             for row in rows
@@ -299,7 +293,7 @@ def _table_findings(
         ]
         header = ["given", *(f"your P({node.name}={state})" for state in node.states)]
         text = f"{node.name} is wrong in {counted(len(rows), 'row')}. {cause}"
-        table = Tabular("", header, cells, labels=1) if cells else None
+        table = Tabular("", header, cells, labels=1) if cells and not fault else None
         yield _finding(error, text, each * len(rows), table)
 
 
@@ -313,7 +307,7 @@ def _cause(
         if name not in reading.states:
             states = ", ".join(map(str, story.variables[name].states))
             return "wrong states", f"{name} must have the states {states}."
-    quotation = f"The story says: “{node.story}”"
+    quotation = node.quotation
     parents = {cause for cause, effect in reading.arrows if effect == node.name}
     if parents != set(node.parents) and not np.array_equal(
         *_independences_right(story, reading.graph)

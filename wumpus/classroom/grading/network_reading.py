@@ -8,20 +8,73 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, permutations, product
+from pathlib import Path
 
 import numpy as np
 
-from bayes import Network
-from bayes.model import Table
+from bayes import BayesError, Network
+from bayes.formats import read_model
+from bayes.formats.builder import Effects, NetworkBuilder
+from bayes.model import NetworkData, Table
 from bayes.model.dag import Arrow, Dag
+from bayes.model.factor import ROW_TOLERANCE
 from bayes.model.variable import TRUTH_PAIRS
+from wumpus.runner.failures import AgentFailed, Failure
 
 YES, NO = zip(*TRUTH_PAIRS[:-1], ("present", "absent"), ("on", "off"), strict=True)
 LEAST_LIKENESS = 0.8  # of a misspelt name
 MOST_PAIRINGS = 1000  # of unrecognised nodes; six of them have 720
 MOST_TIES = 6  # pairings that fit the graph equally well, and are told apart by the tables
+MOST_NODES = 20
+
+TableFaults = dict[str, str]  # a sentence for each node that has a row which is no distribution
+
+
+class LenientBuilder(NetworkBuilder):
+    """Takes a missing table, or a row that is no distribution, as uniform: no row of the story is.
+
+    One mistyped number then costs its row, and not the whole file.
+    """
+
+    def __init__(self, faults: TableFaults, name: str) -> None:
+        super().__init__(name, to_fit=True)
+        self._faults = faults
+
+    def define(
+        self, name: str, parents: Sequence[str], table: Table | Effects | None, line: int
+    ) -> None:
+        if isinstance(table, np.ndarray) and name not in self.kinds:
+            sums = table.sum(axis=-1)
+            whole = 100 if np.allclose(sums, 100, rtol=ROW_TOLERANCE) else 1  # percentages
+            sound = np.isclose(sums, whole, rtol=ROW_TOLERANCE) & (table >= 0).all(axis=-1)
+            if not sound.all():
+                row = ", ".join(f"{p:g}" for p in table[~sound][0])
+                self._faults[self.variables[name].name] = (
+                    f"A row must hold probabilities that sum to 1, but one holds {row}."
+                )
+            table = np.where(sound[..., None], table / whole, 1 / table.shape[-1])
+        super().define(name, parents, table, line)
+
+
+def load_leniently(path: Path) -> tuple[Network, TableFaults]:
+    """A student's network, and the faults in its tables; `AgentFailed` if there is no network."""
+    faults = TableFaults()
+    try:
+        model = read_model(path, partial(LenientBuilder, faults))
+    except BayesError as error:  # without the lecturer's folders
+        cause = str(error).replace(str(path), path.name)
+    else:
+        if type(model) is not NetworkData:
+            cause = "it is no plain Bayesian network: use chance nodes alone"
+        elif len(model.variables) > MOST_NODES:
+            cause = f"it has more than {MOST_NODES} nodes"
+        else:
+            network = Network(model.nodes.values())
+            network.metadata = model.metadata
+            return network, faults
+    raise AgentFailed(Failure("unreadable", cause, at_load=True))
 
 
 @dataclass(frozen=True, eq=False)

@@ -122,6 +122,16 @@ def test_the_feedback_names_the_fault(graded, rows, error, words, points):
     assert sum(each.lost for each in grade.findings) == pytest.approx(100 - grade.points, abs=0.1)
 
 
+@pytest.mark.parametrize("typed", ["0.75 0.35", "0.75 0.2", "75 25", "1.25 -0.25", "0 0"])
+@pytest.mark.parametrize("suffix", ["xdsl", "net"])
+def test_a_row_that_is_no_distribution_costs_only_that_row(tmp_path, typed, suffix):
+    built().save(file := tmp_path / f"mine.{suffix}")
+    file.write_text(file.read_text().replace("0.75 0.25", typed))
+    grade = mark(ASSIGNMENT, find_one(file, ASSIGNMENT.wanted))
+    assert (grade.points, grade.errors) == (96, ["row is no distribution"])
+    assert typed.replace(" ", ", ") in grade.findings[0].text
+
+
 def test_only_a_harmful_reversal_is_blamed(graded):
     rows = {"Smoke": ([], 0.2), "Fault": (["Smoke"], [0.3, 0.02]), "Queue": ([], 0.3)}
     rows["Cancelled"] = (["Fault", "Wind", "Queue"], np.full((2, 3, 2), 0.3))
