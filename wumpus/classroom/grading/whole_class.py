@@ -17,7 +17,7 @@ from wumpus.experiments.evaluation.workers import EarlyStop, Workers
 from wumpus.experiments.inspection import twins_among
 from wumpus.experiments.reports.terminal import ProgressReporter, no_progress
 
-SEED_DIGITS = 12  # too many for a student to find by trial
+SEEDS = 10**12  # too many for a student to find by trial
 USUAL_SECONDS = 0.25  # for one student, until some have been timed
 
 
@@ -30,7 +30,7 @@ def secret_seed(submissions: list[Submission]) -> int:
     for submission in submissions:
         for candidate in submission.candidates:
             digest.update(candidate.code.path.read_bytes())
-    return int.from_bytes(digest.digest()) % 10**SEED_DIGITS
+    return int.from_bytes(digest.digest()) % SEEDS
 
 
 def mark_all(
