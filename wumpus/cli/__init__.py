@@ -1,6 +1,7 @@
 """The `wumpus` command. Each subcommand imports what it needs only when it runs."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Callable, Sequence
 
 from cyclopts import App
 
@@ -10,6 +11,17 @@ from wumpus.cli import compare, exercises, grade, play, probabilities, sandbox, 
 from wumpus.cli.interrupts import ignore_repeated_interrupts
 from wumpus.world import WumpusError
 
+# Each command, with the example that ends its help.
+COMMANDS: dict[Callable[..., object], str] = {
+    play.play: "--versus logical",
+    sandbox.sandbox: "--exercise",
+    probabilities.probabilities: "1,1 1,2:breeze 2,1:breeze",
+    compare.compare: "logical probabilistic",
+    sweep.sweep: "logical probabilistic --vary pit-prior",
+    exercises.exercises: "-o week5.html",
+    grade.grade: "--assignment pits --handout",
+}
+
 app = App(
     name="wumpus",
     help="Reasoning under uncertainty in the wumpus world.",
@@ -17,16 +29,14 @@ app = App(
     help_format="plaintext",
     version=version,
 )
-app.command(play.play, sort_key=1)
-app.command(sandbox.sandbox, sort_key=2)
-app.command(probabilities.probabilities, sort_key=3)
-app.command(compare.compare, sort_key=4)
-app.command(sweep.sweep, sort_key=5)
-app.command(exercises.exercises, sort_key=6)
-app.command(grade.grade, sort_key=7)
+for position, (command, example) in enumerate(COMMANDS.items()):
+    app.command(
+        command, sort_key=position, help_epilogue=f"Try: wumpus {command.__name__} {example}"
+    )
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
     ignore_repeated_interrupts()
+    gc.set_threshold(20_000)  # at the usual 700, collecting takes a tenth of the start-up
     return run(app, arguments, (WumpusError, BayesError))
