@@ -24,6 +24,7 @@ from wumpus.viewer.wording import (
     ENDINGS,
     IF_RIGHT,
     UNREADABLE,
+    WAIT,
     action_name,
     utility_text,
 )
@@ -35,7 +36,7 @@ from wumpus.viewer.working import (
     reason_for_prior,
     remarks,
 )
-from wumpus.world import Game, ImpossiblePercepts, InvalidSetting, Size, Square, Squares
+from wumpus.world import Action, Game, ImpossiblePercepts, InvalidSetting, Size, Square, Squares
 
 ARROWS = ">^<v"
 CELL = 7
@@ -139,7 +140,9 @@ def narrate(
             shown = known.visited
         reason = after.report.reason if after.report else ""
         is_new = reason and not (before.report and before.report.reason == reason)
-        yield f"  -> {action_name(after.action)}" + (f": {reason}" if is_new else "")
+        grabs_nothing = after.action is Action.GRAB and not before.game.percept.glitter
+        name = WAIT if grabs_nothing and known.rules.wander else action_name(after.action)
+        yield f"  -> {name}: {reason}" if is_new else f"  -> {name}"
         before = after
     end = before.game
     if not 0 <= start <= end.steps:

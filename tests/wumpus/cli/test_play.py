@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,7 +16,7 @@ from wumpus import compare
 from wumpus.cli import main
 from wumpus.viewer.state import executor, true_utilities
 from wumpus.viewer.window import display
-from wumpus.world import RULES, Action, Replay, load_map, save_replay
+from wumpus.world import RULES, Action, Replay, load_map, parse_map, save_replay
 
 RUN_GAME = Path(__file__).parents[3] / "run_game.py"
 SMALL = ["--window", "640x400"]
@@ -47,6 +48,15 @@ def test_narration_shows_the_gamble_and_the_ending(capsys):
     text = capsys.readouterr().out
     assert text.isascii() and "*20%" in text and "is worth its 20% risk" in text
     assert "Climbed out with the gold" in text.splitlines()[-1]
+
+
+def test_a_wait_is_not_narrated_as_a_grab(capsys):
+    moves = (Action.GRAB, Action.FORWARD, Action.GRAB)
+    cave, rules = parse_map(". . . . W\n. G . . ."), replace(RULES["aima"], wander=0.1)
+    save_replay(Replay(cave, rules, 0, "you", moves), "r.json")
+    assert main(["play", "--replay", "r.json", "--text"]) == 0
+    actions = re.findall(r"-> (\w+)", capsys.readouterr().out)
+    assert actions == ["wait", "forward", "grab"]
 
 
 def test_what_an_agent_prints_comes_before_the_action_that_follows_it(capsys, climber):

@@ -21,6 +21,7 @@ from wumpus.viewer.ui.widgets import table_row
 from wumpus.viewer.wording import (
     BEYOND_LOGIC,
     ENDINGS,
+    WAIT,
     action_name,
     signed,
     utility_text,
@@ -135,7 +136,9 @@ def _draw_option(
 def _draw_route(canvas: Canvas, option: Option, row: Box) -> None:
     runs = [(action_name(each), len(list(same))) for each, same in groupby(option.route.actions)]
     text = "Route: " + ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in runs)
-    if canvas.measure(text[:120], SMALL) > row.width:
+    if option.kind is Kind.WAIT:
+        text = f"Route: {WAIT}"
+    elif canvas.measure(text[:120], SMALL) > row.width:
         text = f"Route: {len(option.route.actions)} actions"
     canvas.text(text, row.midleft, SMALL, theme.SOFT)
 
