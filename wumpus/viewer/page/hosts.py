@@ -23,6 +23,7 @@ from wumpus.viewer.position import ShownPosition
 from wumpus.viewer.screen import draw_when_ready, hold_still
 from wumpus.viewer.slides import slide_text
 from wumpus.viewer.state.executor import Executor, InlineExecutor, ThreadedExecutor
+from wumpus.viewer.state.players import needs_worker
 from wumpus.viewer.state.setup import Setup
 from wumpus.viewer.ui.canvas import VECTOR
 from wumpus.world import ASSETS, InvalidSetting, Rules
@@ -133,9 +134,17 @@ def export(opening: ShownPosition, runtime: str | None = None) -> str:
     rules = opening.setup.rules  # a replay may bring some that no address can name
     original = repr((rules_as_literal(rules), address_of(opening, ShownPosition(Setup(rules)))))
     once = cache(resume)  # one session gives both the picture and the first view
-    picture = slide_text(once(original, "").state.session, LAPTOP)
+    session = once(original, "").state.session
+    rules, size = opening.setup.believed_rules, session.timeline.cave.size
+    thinks_apart = any(needs_worker(agent, rules, size) for agent in opening.agents)
     return exported_page(
-        once, original, picture=picture, runtime=runtime, packages=PACKAGES, files=data_files()
+        once,
+        original,
+        picture=slide_text(session, LAPTOP),
+        runtime=runtime,
+        packages=PACKAGES,
+        files=data_files(),
+        settings={"startWorker": thinks_apart and opening.sandbox is None},
     )
 
 

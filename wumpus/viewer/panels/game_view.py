@@ -25,7 +25,7 @@ from wumpus.viewer.ui.flow import FlowLayout
 from wumpus.viewer.ui.theme import BODY, GAP, LABEL, SMALL
 from wumpus.viewer.wording import UNREADABLE, action_name
 
-SLOW_START = "In a browser, the first move in a large or noisy cave can take half a minute."
+SLOW_START = "In a browser, the first move in a large or noisy cave takes several seconds."
 BRIEF_HEIGHT = 156  # of the panel under a board, side by side
 
 

@@ -32,14 +32,19 @@ _numbers = count()
 _games_in_worker: dict[int, Iterator[list[Snapshot]]] = {}  # each gives a decision's steps a time
 
 
+def needs_worker(agent: str, rules: Rules, size: Size) -> bool:
+    """Whether a built-in agent thinks too long to do so between a page's frames."""
+    hard = rules.noise or rules.wander or rules.size_hidden or size[0] * size[1] > QUICK_SQUARES
+    return agent in (OPTIMAL, "planner") or (agent == "probabilistic" and bool(hard))
+
+
 def worker_for(agent: str, rules: Rules, size: Size, solver: BackgroundSolver) -> Submit | None:
     """The worker in which an agent has to think, if it cannot do so beside the drawing."""
     if agent == OPTIMAL:
         return partial(solver.submit, rules, size)
-    hard = rules.noise or rules.wander or rules.size_hidden or size[0] * size[1] > QUICK_SQUARES
-    slow = agent == "planner" or (agent == "probabilistic" and hard)
-    executor = solver.executor
-    return partial(executor.submit_to, "agents") if slow and executor.holds_up_frames else None
+    if solver.executor.holds_up_frames and needs_worker(agent, rules, size):
+        return partial(solver.executor.submit_to, "agents")
+    return None
 
 
 class Player(ABC):

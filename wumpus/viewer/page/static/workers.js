@@ -9,10 +9,13 @@ export function keepWorkers(client) {
   const { host } = client;
   /** @type {Map<number, Worker>} */
   const workers = new Map();
+  // Python takes seconds to start. If a worker is sure to be needed, it starts beside the page's own.
+  let early = "startWorker" in client.settings && client.settings.startWorker ? host.spawn?.(WORK) : undefined;
 
   /** @param {number} number */
   function start(number) {
-    const worker = host.spawn?.(WORK);
+    const worker = early ?? host.spawn?.(WORK);
+    early = undefined;
     if (!worker) return;
     const hear = (/** @type {string} */ text) => client.enqueue({ type: "hear_worker", worker: number, text });
     worker.onmessage = ({ data }) => hear(data);
