@@ -10,21 +10,21 @@ from cyclopts import Group, Parameter, validators
 
 from bayes.files import check_writable, write_text
 from wumpus.cli.options import described
-from wumpus.viewer.notation import parse_pair, parse_square
+from wumpus.viewer.notation import parse_square, parse_window
 from wumpus.world import InvalidSetting, Size, WumpusError
 
 if TYPE_CHECKING:
     from wumpus.viewer.position import ShownPosition
-    from wumpus.viewer.state.session import Session, ViewOptions
+    from wumpus.viewer.state.session import Session
+    from wumpus.viewer.state.view import ViewOptions
 
 DISPLAY = Group("The display")
-SMALLEST, LARGEST = (640, 400), (7680, 4320)
 SCREENSHOT_HELP = "Save a picture as this PNG or SVG file, without a window."
 BROWSER_HELP = "Show it in your browser, and print its address."
 PORT_HELP = "The port for --browser, on this computer only; by default, any free one."
 EXPORT_HELP = "Write one HTML file, which works in any browser with nothing installed."
 RUNTIME_HELP = "The address of a copy of Pyodide for that file; by default, its public one."
-WINDOW_HELP = "Width x height in pixels, of the window or the picture."
+WINDOW_HELP = "Width x height in pixels, of the window or the picture: 640x400 to 7680x4320."
 PORTS = Parameter(validator=validators.Number(gte=0, lte=65535))
 PHASE_HELP = "With --wander, how much of the last step the wumpus or particles overlay shows."
 OverlayName = Literal["risk", "pit", "wumpus", "logic", "network", "particles"]
@@ -45,7 +45,7 @@ class DisplayOptions:
     screenshot: Annotated[Path | None, described(SCREENSHOT_HELP)] = None
     overlay: Annotated[OverlayName | None, described("What the unvisited squares show.")] = None
     phase: Annotated[PhaseName | None, described(PHASE_HELP)] = None
-    particles: Annotated[int, described("How many the particles overlay has.")] = 100
+    particles: Annotated[int, described("How many particles, from 1 to 1,000.")] = 100
     why: Annotated[str | None, described("Explain the square X,Y.")] = None
     enlarge: Annotated[bool, described("Fill the window with the reasoning panel.")] = False
     board_only: Annotated[bool, described("Leave out the toolbars and panels.")] = False
@@ -54,13 +54,7 @@ class DisplayOptions:
     force: Annotated[bool, described("Overwrite a file that exists.")] = False
 
     def pixels(self) -> Size | None:
-        if self.window is None:
-            return None
-        size = parse_pair(self.window, "a window's size looks like 1920x1080")
-        if not all(SMALLEST[axis] <= size[axis] <= LARGEST[axis] for axis in (0, 1)):
-            limits = "{}x{} to {}x{}".format(*SMALLEST, *LARGEST)
-            raise InvalidSetting(f"a window is {limits} pixels, not {self.window}")
-        return size
+        return None if self.window is None else parse_window(self.window)
 
     def check(self, record: Path | None = None) -> None:
         """Fail before any work if the options disagree, or a file could not be saved."""
@@ -107,7 +101,7 @@ class DisplayOptions:
     ) -> "ViewOptions":
         """The switches for a cave of this size, with the `overlay` to show if none is asked for."""
         from wumpus.viewer.state.analysis import PHASES, Overlay
-        from wumpus.viewer.state.session import ViewOptions
+        from wumpus.viewer.state.view import ViewOptions
 
         return ViewOptions(
             overlay=Overlay[(self.overlay or overlay).upper()],

@@ -7,7 +7,7 @@ from wumpus.viewer.board.cave import AXIS, draw_axes, draw_tiles
 from wumpus.viewer.board.projection import project
 from wumpus.viewer.board.tiles import Tile, TileKind
 from wumpus.viewer.painters.svg import SvgPainter
-from wumpus.viewer.state.session import Camera
+from wumpus.viewer.state.view import Camera
 from wumpus.viewer.ui import theme
 from wumpus.viewer.ui.boxes import Box, inset
 from wumpus.viewer.ui.canvas import Canvas, Medium

@@ -8,6 +8,7 @@ from wumpus.world.grid import check_size
 
 VISIT = re.compile(r"\(?\s*(\d{1,9})\s*,\s*(\d{1,9})\s*\)?(?:\s*[:=]\s*(.*))?")
 SENSES = {"b": "b", "breeze": "b", "s": "s", "stench": "s", "bs": "bs", "sb": "bs", "none": ""}
+SMALLEST_WINDOW, LARGEST_WINDOW = (640, 400), (7680, 4320)
 
 
 def parse_pair(text: str, example: str) -> tuple[int, int]:
@@ -27,6 +28,15 @@ def parse_size(text: str) -> Size:
     both = f"{text}x{text}" if re.fullmatch(r"\s*\d{1,9}\s*", text) else text
     size = parse_pair(both, "a size looks like 4x4 or 10x6")
     check_size(size)
+    return size
+
+
+def parse_window(text: str) -> Size:
+    """The size of a window or a picture, in pixels."""
+    size = parse_pair(text, "a window's size looks like 1920x1080")
+    if not all(SMALLEST_WINDOW[axis] <= size[axis] <= LARGEST_WINDOW[axis] for axis in (0, 1)):
+        limits = "{}x{} to {}x{}".format(*SMALLEST_WINDOW, *LARGEST_WINDOW)
+        raise InvalidSetting(f"a window is {limits} pixels, not {text}")
     return size
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from wumpus.viewer.state.executor import Executor
 from wumpus.viewer.state.sandbox import Sandbox
-from wumpus.viewer.state.session import Mode, Session, ViewOptions
+from wumpus.viewer.state.session import Mode, Session
 from wumpus.viewer.state.setup import Setup
+from wumpus.viewer.state.view import ViewOptions
 from wumpus.world import Replay
 
 

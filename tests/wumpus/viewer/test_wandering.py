@@ -17,8 +17,9 @@ from wumpus.viewer.position import ShownPosition
 from wumpus.viewer.screen import draw_when_ready
 from wumpus.viewer.state.analysis import Overlay, Phase
 from wumpus.viewer.state.executor import InlineExecutor
-from wumpus.viewer.state.session import Mode, ViewOptions
+from wumpus.viewer.state.session import Mode
 from wumpus.viewer.state.setup import Setup
+from wumpus.viewer.state.view import ViewOptions
 from wumpus.viewer.ui.canvas import Medium
 from wumpus.viewer.ui.shapes import Group, Sprite
 from wumpus.world import Replay, save_replay

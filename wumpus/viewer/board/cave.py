@@ -14,8 +14,8 @@ from wumpus.viewer.board.projection import Projection, between, project
 from wumpus.viewer.board.tile_map import OwnPits, TileMap, TrueCave, tile_map
 from wumpus.viewer.board.tiles import Tile, Tileset, places_in
 from wumpus.viewer.state.analysis import Overlay, PositionAnalysis
-from wumpus.viewer.state.session import Camera
 from wumpus.viewer.state.tracking import Tracking
+from wumpus.viewer.state.view import Camera
 from wumpus.viewer.ui import theme
 from wumpus.viewer.ui.boxes import Box, Point
 from wumpus.viewer.ui.canvas import Canvas

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from wumpus.viewer.state.session import Camera
+from wumpus.viewer.state.view import Camera
 from wumpus.viewer.ui.boxes import Box, Point, clamp
 from wumpus.world import Size, Square
 

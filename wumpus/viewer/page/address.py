@@ -17,8 +17,9 @@ from wumpus.viewer.position import ShownPosition
 from wumpus.viewer.state.analysis import PHASES, Overlay
 from wumpus.viewer.state.players import ReplayPlayer
 from wumpus.viewer.state.sandbox import Sandbox, Tool
-from wumpus.viewer.state.session import Mode, Session, ViewOptions
+from wumpus.viewer.state.session import Mode, Session
 from wumpus.viewer.state.setup import Setup
+from wumpus.viewer.state.view import ViewOptions
 from wumpus.world import (
     RULES,
     START,

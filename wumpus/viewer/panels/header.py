@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from wumpus.viewer.state.session import ViewOptions
+from wumpus.viewer.state.view import ViewOptions
 from wumpus.viewer.ui import theme
 from wumpus.viewer.ui.boxes import Box, cut_right, cut_top
 from wumpus.viewer.ui.canvas import Canvas

@@ -4,8 +4,8 @@ from functools import partial
 
 from bayes.documents import counted, percent
 from wumpus.viewer.state.analysis import EXACT_PHASES, PARTICLE_PHASES, Phase
-from wumpus.viewer.state.session import PARTICLE_COUNTS, ViewOptions
 from wumpus.viewer.state.tracking import Tracking
+from wumpus.viewer.state.view import PARTICLE_COUNTS, ViewOptions
 from wumpus.viewer.tracking_words import action_in_words, percept_in_words, size_in_words
 from wumpus.viewer.ui import theme
 from wumpus.viewer.ui.boxes import Box, columns, cut_left, cut_right, cut_top

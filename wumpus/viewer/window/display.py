@@ -5,12 +5,12 @@ import sys
 
 import pygame
 
+from wumpus.viewer.notation import SMALLEST_WINDOW
 from wumpus.viewer.painters.pixels import sprite_image
 from wumpus.viewer.ui.canvas import SCREEN
 from wumpus.world import Size
 
 TITLE = "wumpus-bayes"
-SMALLEST = (640, 400)
 SHARE_OF_DESKTOP = 0.82
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 INVISIBLE_DRIVERS = ("offscreen", "dummy")
@@ -36,7 +36,7 @@ def open_display(size: Size | None) -> pygame.Window:
         scale = SHARE_OF_DESKTOP * min(width / SCREEN[0], height / SCREEN[1])
         size = round(SCREEN[0] * scale), round(SCREEN[1] * scale)
     window = pygame.Window(TITLE, size, resizable=True, allow_high_dpi=True)
-    window.minimum_size = min(size[0], SMALLEST[0]), min(size[1], SMALLEST[1])
+    window.minimum_size = min(size[0], SMALLEST_WINDOW[0]), min(size[1], SMALLEST_WINDOW[1])
     window.set_icon(sprite_image("wumpus", 64))
     pygame.key.set_repeat(400, 70)
     return window

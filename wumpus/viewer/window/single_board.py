@@ -12,7 +12,7 @@ from wumpus.viewer.painters.pixels import PIXELS, paint
 from wumpus.viewer.panels.decision import BANNERS
 from wumpus.viewer.panels.status import draw_brief_status
 from wumpus.viewer.state.analysis import Overlay, analyse
-from wumpus.viewer.state.session import Camera
+from wumpus.viewer.state.view import Camera
 from wumpus.viewer.ui import theme
 from wumpus.viewer.ui.boxes import cut_top, inset
 from wumpus.viewer.ui.canvas import Canvas
