@@ -2,9 +2,9 @@
 
 In reading order: `factor_graph` numbers and prunes a model; `cliques` builds the tree; `schedule`
 lists its messages, each computed by one of the `kernels`; `propagation` passes them, and
-`marginals` reads the result. `query_plan` enters one set of evidence, and `engine` chooses a plan
-for each query. `batch` takes many rows of evidence at once, and `patterns` lets rows with the same
-findings share their messages.
+`marginals` reads the result. `query_plan` enters one set of evidence, `compiled` keeps a tree for
+any, and `engine` chooses between them. `batch` takes many rows of evidence at once, and `patterns`
+lets rows with the same findings share their messages.
 
 A plan is made once and run many times. So this package holds no `Factor`: a plan has the scopes, as
 variable numbers, and a run has the bare arrays.

@@ -18,7 +18,7 @@ from bayes.errors import ImpossibleEvidence
 from bayes.inference.junction_tree import propagation
 from bayes.inference.junction_tree.cliques import BATCH, BATCH_MARGINALS, Slot
 from bayes.inference.junction_tree.engine import JunctionTreeEngine
-from bayes.inference.junction_tree.marginals import on_small_edges
+from bayes.inference.junction_tree.marginals import on_small_edges, one_by_one
 from bayes.inference.junction_tree.patterns import (
     SHARED_ENTRIES,
     Combine,
@@ -241,9 +241,7 @@ def _one_target(tree: BatchTree, posteriors: dict[int, Table], log_totals: Table
 
 
 def _all_targets(tree: BatchTree, posteriors: dict[int, Table], log_totals: Table) -> None:
-    wanted: dict[int, list[list[int]]] = {}
-    for variable, slot in on_small_edges(tree.tree_plan.tree, set(), set(posteriors)).items():
-        wanted.setdefault(slot, []).append([variable])
+    wanted = one_by_one(on_small_edges(tree.tree_plan.tree, set(), set(posteriors)))
     plan = tree.tree_plan.schedule.distribute({}, wanted, carry=(tree.row,))
     for rows, collected in tree.collected():
         log_totals[rows] = collected.log_total

@@ -18,7 +18,6 @@ Slot: TypeAlias = int
 
 MOST_OPERANDS = 24  # of one call to einsum
 MOST_NEIGHBOURS = 3  # in a distribute pass, the message to each is a product of all the others'
-MOST_WAITING = 4  # small cliques under one parent that a further one may join
 SMALLEST_TRIED = 6  # tables, among which the cheapest pair to contract is chosen
 WRITE_COST = 4  # an entry of a result costs about so many multiplications
 
@@ -32,7 +31,6 @@ class TreeOptions(NamedTuple):
     distributes: bool = False  # whether a distribute pass follows the collect pass
     keeps_messages: bool = False  # whether the collected messages are needed afterwards
     full_order: bool = False  # whether even the last few variables are put in order
-    joins_siblings: bool = False  # whether small cliques with one parent are merged too
     has_rows: bool = False  # whether the last variable numbers the rows of a batch
 
 
@@ -40,7 +38,8 @@ REUSED_BUDGET = 30  # for a plan that is run many times
 
 QUERY = TreeOptions(small=512, large=4096, budget=0.5)
 MARGINALS = TreeOptions(384, 512, budget=1.5, distributes=True, keeps_messages=True)
-COMPILED = MARGINALS._replace(budget=REUSED_BUDGET, joins_siblings=True)
+# Its small messages share their calls to numpy, so it merges less.
+COMPILED = MARGINALS._replace(small=64, large=256, budget=REUSED_BUDGET)
 MPE = TreeOptions(small=256, large=1024, budget=3, keeps_messages=True)
 # With a row axis on every table, numpy's overhead is slight, and merging would only add work.
 BATCH = TreeOptions(small=0, large=1024, budget=0.1, has_rows=True)
@@ -65,13 +64,11 @@ class OpenClique:
     separator: Collection[int]
     size: int
     summed: int
-    small_children: tuple["OpenClique", ...] = ()  # not closed yet, since a sibling may join them
 
     def absorb(self, other: "OpenClique", size: int) -> None:
         """Take in another clique's tables, and sum out its variables too."""
         self.leaves += other.leaves
         self.messages += other.messages
-        self.small_children += other.small_children
         self.size = size
         self.summed *= other.summed
 
@@ -116,28 +113,11 @@ class JunctionTree:
         together = parent.size * child.summed
         if together <= self.options.small or together == child.size:
             parent.absorb(child, together)
-        elif self.options.joins_siblings and 2 * child.size <= self.options.small:
-            self._join_siblings(parent, child)
         else:
             parent.messages.append(self._close(child))
 
-    def _join_siblings(self, parent: OpenClique, child: OpenClique) -> None:
-        """Let small children share a clique, and so a message in each direction."""
-        for sibling in parent.small_children:
-            separator = {*sibling.separator, *child.separator}
-            together = self.size(separator) * sibling.summed * child.summed
-            if together <= self.options.small:
-                sibling.absorb(child, together)
-                sibling.separator = separator
-                return
-        waiting = (*parent.small_children, child)
-        parent.messages += map(self._close, waiting[:-MOST_WAITING])
-        parent.small_children = waiting[-MOST_WAITING:]
-
     def _close(self, clique: OpenClique) -> Slot:
         """Add a clique to the tree, split up if need be, and give the slot of its message."""
-        if clique.small_children:
-            clique.messages += map(self._close, clique.small_children)
         if clique.size > self.options.large:
             pair = self._down_to_two(clique.leaves + clique.messages, clique.separator)
             return self._add(pair, clique.separator, self.size(self._union(pair)))

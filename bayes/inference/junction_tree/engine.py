@@ -13,9 +13,10 @@ import numpy as np
 from bayes.errors import ImpossibleEvidence
 from bayes.inference.conditioning import distribution
 from bayes.inference.junction_tree.cliques import COMPILED, MARGINALS, MPE, QUERY, TreeOptions
+from bayes.inference.junction_tree.compiled import CompiledTree
 from bayes.inference.junction_tree.factor_graph import FactorGraph
 from bayes.inference.junction_tree.marginals import PackedMarginals
-from bayes.inference.junction_tree.query_plan import CompiledTree, QueryPlan, QuerySignature
+from bayes.inference.junction_tree.query_plan import QueryPlan, QuerySignature
 from bayes.inference.limits import MEMORY_LIMIT, may_overflow
 from bayes.inference.noisy_nodes import implied_findings, without_chains
 from bayes.inference.ordering import (
@@ -41,7 +42,7 @@ MOST_PLANS_KEPT = 32
 CERTAIN = np.ones(1)  # the marginal of a variable with one state
 FEW_OBSERVED = 0.3  # up to this share of variables, evidence does little to shrink the tree
 PLANNING = 25e-6  # rough seconds to plan for one variable, as `EliminationOrder.seconds` counts
-REPLANNING_RATIO = 2  # replanning pays once a pass takes this many times as long as planning
+REPLANNING_RATIO = 3  # replanning pays once a pass takes this many times as long as planning
 
 
 class JunctionTreeEngine:

@@ -1,6 +1,6 @@
 """Reading every variable's marginal from a calibrated junction tree, where that is cheapest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from math import prod
@@ -11,6 +11,7 @@ import numpy as np
 from bayes.inference.junction_tree.cliques import JunctionTree, Slot
 from bayes.inference.junction_tree.propagation import Collected, distribute
 from bayes.inference.junction_tree.schedule import Schedule
+from bayes.inference.ordering import Sizes
 from bayes.model import Table
 
 SMALL_MATRIX = 2**15  # entries, up to which one matrix product gives all of a belief's marginals
@@ -22,6 +23,21 @@ class PackedMarginals(NamedTuple):
     numbers: Table
     places: dict[int, slice]
     log_total: float
+
+
+class Packing:
+    """The places of some variables' marginals, which lie end to end in one array."""
+
+    def __init__(self, variables: Sequence[int], sizes: Sizes) -> None:
+        lengths = [sizes[variable] for variable in variables]
+        ends = [0, *accumulate(lengths)]
+        self._places = dict(zip(variables, map(slice, ends, ends[1:]), strict=True))
+        self._starts, self._lengths = np.array(ends[:-1], np.intp), np.array(lengths, np.intp)
+
+    def normalised(self, weights: Table, log_total: float) -> PackedMarginals:
+        """Each marginal is divided by its own sum, so that a certainty is exactly 1."""
+        sums = np.add.reduceat(weights, self._starts).repeat(self._lengths)
+        return PackedMarginals(weights / sums, self._places, log_total)
 
 
 def in_small_cliques(tree: JunctionTree, potentials: set[Slot]) -> dict[int, Slot]:
@@ -48,11 +64,17 @@ def on_small_edges(tree: JunctionTree, potentials: set[Slot], wanted: set[int]) 
     return {v: slot for _, slot in candidates for v in tree.variables[slot] if v in wanted}
 
 
-def _by_slot(places: Iterable[tuple[int, Slot]]) -> dict[Slot, list[list[int]]]:
+def one_by_one(places: dict[int, Slot]) -> dict[Slot, list[list[int]]]:
+    """The beliefs to read in each slot: one for each of its variables."""
     grouped: dict[Slot, list[list[int]]] = {}
-    for variable, slot in places:
-        grouped.setdefault(slot, [[]])[0].append(variable)
+    for variable, slot in places.items():
+        grouped.setdefault(slot, []).append([variable])
     return grouped
+
+
+def together(places: dict[int, Slot]) -> dict[Slot, list[list[int]]]:
+    """The belief to read in each slot: the joint of its variables."""
+    return {slot: [[v for [v] in beliefs]] for slot, beliefs in one_by_one(places).items()}
 
 
 class MarginalsReader:
@@ -60,24 +82,17 @@ class MarginalsReader:
 
     def __init__(self, schedule: Schedule, leaves: Sequence[Sequence[int]]) -> None:
         tree = schedule.tree
-        self.potentials = tree.potentials()
-        in_cliques = in_small_cliques(tree, self.potentials)
-        on_edges = on_small_edges(tree, self.potentials, set().union(*leaves) - in_cliques.keys())
-        self._pass = schedule.distribute(_by_slot(in_cliques.items()), _by_slot(on_edges.items()))
+        potentials = tree.potentials()
+        in_cliques = in_small_cliques(tree, potentials)
+        on_edges = on_small_edges(tree, potentials, set().union(*leaves) - in_cliques.keys())
+        self._pass = schedule.distribute(together(in_cliques), together(on_edges))
         variables = [variable for step in self._pass.beliefs for variable in step.scope]
-        sizes = [tree.sizes[variable] for variable in variables]
-        ends = [0, *accumulate(sizes)]
-        self._places = dict(zip(variables, map(slice, ends, ends[1:]), strict=True))
-        self._starts, self._sizes = np.array(ends[:-1]), np.array(sizes)
+        self._packing = Packing(variables, tree.sizes)
 
     def read(self, collected: Collected) -> PackedMarginals:
         """The marginals, after a collect pass."""
-        weights = np.empty(0)
-        if self._pass.beliefs:
-            weights = np.concatenate([_all_sums(b) for _, b in distribute(collected, self._pass)])
-            # Each marginal is divided by its own sum, so that a certainty is exactly 1.
-            weights /= np.add.reduceat(weights, self._starts).repeat(self._sizes)
-        return PackedMarginals(weights, self._places, collected.log_total.item())
+        sums = [_all_sums(belief) for _, belief in distribute(collected, self._pass)]
+        return self._packing.normalised(np.concatenate([[], *sums]), collected.log_total.item())
 
 
 def _all_sums(joint: Table) -> Table:

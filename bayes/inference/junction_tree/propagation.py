@@ -1,6 +1,6 @@
 """Message passing: `collect` towards the root, then `distribute`, which calibrates the tree.
 
-Every query runs through here, so this is the one place where the engine checks for underflow.
+A collect pass whose total may have underflowed is repeated in log space.
 """
 
 from collections import defaultdict
@@ -109,34 +109,22 @@ def collect(
     row: int | None = None,
 ) -> Collected:
     """The collect pass, in log space if need be. `row` is the variable that numbers a batch."""
-    if collected := collect_ordinary(steps, dict(enumerate(leaves)), log_bound, ordinary, row):
-        return collected
+    axes = _summed_axes(steps[-1], row)
+    if not limits.may_overflow(log_bound):
+        tables = dict(enumerate(leaves))
+        run(steps, tables, ordinary)
+        root = tables[steps[-1].result]
+        total = np.add.reduce(root, axes, keepdims=True)
+        if not limits.may_have_underflowed(total.item() if row is None else total.min(), log_bound):
+            return Collected(tables, ordinary, root / total, np.log(total))
     tables = collect_logs(steps, leaves, log_sum_product)
-    root, axes = tables[steps[-1].result], _summed_axes(steps[-1], row)
+    root = tables[steps[-1].result]
     log_total = np.logaddexp.reduce(root, axis=axes, keepdims=True)
     if log_total.min() == -np.inf:
         raise ZeroProbability(steps[-1].result, int(log_total.argmin()))
     weights = np.exp(root - log_total)
     posterior = weights / weights.sum(axis=axes, keepdims=True)
     return Collected(tables, log_sum_product, posterior, log_total)
-
-
-def collect_ordinary(
-    steps: list[Contraction],
-    tables: Slots,
-    log_bound: float,
-    ordinary: Arithmetic,
-    row: int | None = None,
-) -> Collected | None:
-    """The collect pass on ordinary numbers; None if those could overflow, or have underflowed."""
-    if limits.may_overflow(log_bound):
-        return None
-    run(steps, tables, ordinary)
-    root = tables[steps[-1].result]
-    total = root.sum(axis=_summed_axes(steps[-1], row), keepdims=True) if root.ndim else root
-    if limits.may_have_underflowed(total.item() if row is None else total.min(), log_bound):
-        return None
-    return Collected(tables, ordinary, root / total, np.log(total))
 
 
 def collect_logs(steps: list[Contraction], leaves: list[Table], arithmetic: Arithmetic) -> Slots:

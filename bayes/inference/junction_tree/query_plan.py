@@ -1,8 +1,4 @@
-"""Two ways to enter one set of evidence in a junction tree.
-
-A `QueryPlan` slices the tables by the evidence, so it serves one set of observed variables.
-A `CompiledTree` zeroes parts of the tables instead, so it serves any.
-"""
+"""The plan of a query. It slices the tables by the evidence, so it serves any observed states."""
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
@@ -14,8 +10,8 @@ import numpy as np
 from bayes.errors import ImpossibleEvidence
 from bayes.inference.conditioning import impossible
 from bayes.inference.junction_tree import propagation
-from bayes.inference.junction_tree.cliques import Slot, TreeOptions
-from bayes.inference.junction_tree.factor_graph import EVERY_STATE, FactorGraph, restricted
+from bayes.inference.junction_tree.cliques import TreeOptions
+from bayes.inference.junction_tree.factor_graph import FactorGraph, restricted
 from bayes.inference.junction_tree.marginals import MarginalsReader, PackedMarginals
 from bayes.inference.junction_tree.propagation import Arithmetic, Workspace
 from bayes.inference.junction_tree.schedule import TreePlan
@@ -137,48 +133,3 @@ class QueryPlan:
                 best = np.unravel_index(product.argmax(), product.shape)
                 chosen.update(zip(removed, map(int, best), strict=True))
         return chosen, float(tables[self.tree_plan.tree.root])
-
-
-class CompiledTree:
-    """Keeps the cliques' potentials, and enters each finding by zeroing part of one.
-
-    It also keeps the collect pass without evidence. Only the messages between a finding and the
-    root differ from those, and are computed again.
-    """
-
-    def __init__(self, plan: QueryPlan) -> None:
-        """Start from a plan for all marginals with nothing observed."""
-        self._graph, self._reader = plan.graph, plan.reader
-        self._workspace_entries = plan.tree_plan.workspace_entries
-        schedule, potentials = plan.tree_plan.schedule, plan.reader.potentials
-        tables = dict(enumerate(plan.leaves(plan.graph.observe(None))))
-        propagation.run(schedule.collect, tables, propagation.sum_product)
-        steps = [step for step in schedule.collect if step.result not in potentials]
-        self._root = steps[-1]
-        self._step_after = {slot: step for step in steps for slot in step.inputs}
-        self._tables = {slot: tables[slot] for slot in self._step_after}
-        # Each variable's findings are entered in the smallest potential over it, along its axis.
-        self._entry_points: dict[str, tuple[Slot, tuple[slice, ...]]] = {}
-        leaves = self._tables.keys() - {step.result for step in steps}
-        for slot in sorted(leaves, key=lambda slot: (-tables[slot].size, slot)):
-            self._tables[slot] = tables[slot].copy()
-            for axis, name in enumerate(plan.graph.names(schedule.scopes[slot])):
-                self._entry_points[name] = slot, (EVERY_STATE,) * axis
-
-    def marginals(self, findings: Findings) -> PackedMarginals | None:
-        """Every marginal given hard evidence; None if the evidence needs log space."""
-        tables, outdated = self._tables.copy(), {self._root.result: self._root}
-        for name, state in findings.hard.items():
-            if name in self._entry_points:
-                slot, axes_before = self._entry_points[name]
-                agreeing: tuple[slice | int, ...] = (*axes_before, state)
-                whole, tables[slot] = tables[slot], np.zeros(tables[slot].shape)
-                tables[slot][agreeing] = whole[agreeing]
-                while (step := self._step_after[slot]).result not in outdated:
-                    outdated[slot := step.result] = step
-        steps = [outdated[slot] for slot in sorted(outdated)]
-        arithmetic = propagation.sum_product
-        if self._workspace_entries:
-            arithmetic = Workspace(self._workspace_entries).sum_product(self._graph.sizes)
-        collected = propagation.collect_ordinary(steps, tables, self._graph.log_bound, arithmetic)
-        return self._reader.read(collected) if collected else None

@@ -9,6 +9,7 @@ import pytest
 import bayes
 from bayes.inference.junction_tree import (
     batch,
+    compiled,
     engine,
     factor_graph,
     kernels,
@@ -112,6 +113,8 @@ def regime(request, monkeypatch):
                     monkeypatch.setattr(
                         module, name, options._replace(small=min(options.small, 3), large=4)
                     )
+        monkeypatch.setattr(compiled, "MOST_TERMS", 6)
+        monkeypatch.setattr(engine, "FEW_OBSERVED", 0.6)
         monkeypatch.setattr(kernels, "FEW_ENTRIES", 1)
         monkeypatch.setattr(schedule, "LARGE_RESULT", 2)
         monkeypatch.setattr(factor_graph, "FEW_VARIABLES", 0)
