@@ -15,6 +15,7 @@ from bayes.model.printing import conditional_table, state_table
 from bayes.model.variable import State, Variable
 
 Table: TypeAlias = NDArray[np.float64]
+EntryT = TypeVar("EntryT", bound=np.generic)
 
 MOST_ENTRIES = 2**25  # in one table: 256 MiB, of which checking it makes a few copies
 LOWEST = float(np.finfo(float).min)
@@ -167,7 +168,9 @@ def unchecked(kind: type[FactorT], variables: tuple[Variable, ...], table: Table
     return factor
 
 
-def aligned(table: Table, scope: Sequence[object], order: Sequence[object]) -> Table:
+def aligned(
+    table: NDArray[EntryT], scope: Sequence[object], order: Sequence[object]
+) -> NDArray[EntryT]:
     """A table over `scope`, with its axes put in `order`, so that it broadcasts with others."""
     if scope == order:
         return table

@@ -96,7 +96,7 @@ class JunctionTree:
 
     def _root_clique(self, elimination: EliminationOrder, keep: Collection[int]) -> OpenClique:
         """Make a clique of each variable's bucket, and attach it where its message would go."""
-        buckets = Buckets[int, Slot](elimination.separators)
+        buckets: Buckets[int, Slot] = Buckets(elimination.separators)
         for slot, scope in enumerate(self.variables):
             buckets.put(slot, scope)
         cliques = [

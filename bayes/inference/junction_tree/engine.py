@@ -75,8 +75,11 @@ class JunctionTreeEngine:
 
     def can_answer(self, targets: Targets, evidence: Evidence | None) -> bool:
         """Whether the query, or without targets all the marginals, would fit in memory."""
-        signature = QuerySignature.of(self.graph, targets, self._observe(evidence))
+        findings = self._observe(evidence)
+        signature = QuerySignature.of(self.graph, targets, findings)
         plans = self._plans_for(signature, QUERY if targets else MARGINALS)
+        if targets:
+            plans = plans + self._checks(plans[0], findings)
         return all(plan.tree_plan.fits(MEMORY_LIMIT) for plan in plans)
 
     def rough_seconds(self, targets: Targets, evidence: Evidence | None, most: float) -> float:
@@ -126,11 +129,8 @@ class JunctionTreeEngine:
         return None if self.graph.directed else self.log_partition
 
     def pruned(self, signature: QuerySignature, options: TreeOptions) -> QueryPlan:
-        """A plan for the targets' posterior or, if there are none, for P(evidence)."""
-        graph, (targets, hard, soft) = self.graph, signature
-        if targets:
-            return QueryPlan(graph, graph.requisite(targets, hard, soft), signature, options)
-        return QueryPlan(graph, graph.relevant([*hard, *soft]), signature, options)
+        """A plan for the targets' posterior, which also shows if any evidence is impossible."""
+        return self._plan(signature, options, self.graph.with_zeros(signature.hard))
 
     def whole(
         self, signature: QuerySignature, options: TreeOptions, order: Sequence[int] = ()
@@ -158,17 +158,36 @@ class JunctionTreeEngine:
             findings.hard.update(implied_findings(self._model, findings.hard))
         return findings
 
+    def _plan(
+        self, signature: QuerySignature, options: TreeOptions, also: Sequence[int] = ()
+    ) -> QueryPlan:
+        """A plan for the targets, with what bears on `also`; without targets, for P(evidence)."""
+        graph, (targets, hard, soft) = self.graph, signature
+        if targets:
+            return QueryPlan(
+                graph, graph.requisite((*targets, *soft, *also), hard), signature, options
+            )
+        return QueryPlan(graph, graph.relevant([*hard, *soft]), signature, options)
+
+    def _checks(self, plan: QueryPlan, findings: Findings) -> list[QueryPlan]:
+        """A query about the doubtful findings that a plan leaves out, if there are any."""
+        if doubtful := plan.doubtful(findings):
+            return self._plans_for(QuerySignature(doubtful, plan.signature.hard, ()), QUERY)
+        return []
+
     def _plans_for(self, signature: QuerySignature, options: TreeOptions) -> list[QueryPlan]:
         if (plans := self._plans.get((signature, options))) is None:
             if len(self._plans) >= MOST_PLANS_KEPT:
                 self._plans.clear()
             one = options is QUERY
-            plans = [self.pruned(signature, options)] if one else self._for_marginals(signature)
+            plans = [self._plan(signature, options)] if one else self._for_marginals(signature)
             self._plans[signature, options] = plans
         return plans
 
     def _posterior(self, targets: Targets, findings: Findings) -> tuple[Table, float]:
         [plan] = self._plans_for(QuerySignature.of(self.graph, targets, findings), QUERY)
+        for check in self._checks(plan, findings):
+            check.posterior(findings, MEMORY_LIMIT)  # raises if they are impossible
         return plan.posterior(findings, MEMORY_LIMIT)
 
     def _few_observed(self, hard: Sized) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 
+import numpy as np
+
 from bayes.inference.ordering import Scope
 from bayes.model import Evidence, Findings, ModelData, NetworkData, Table, Variable
 from bayes.model.dag import closure
@@ -56,32 +58,63 @@ class FactorGraph:
             return range(len(self.scopes))
         return sorted(closure(self.scopes.__getitem__, variables))
 
-    def requisite(self, targets: Scope, hard: Set[int], soft: Scope) -> Sequence[int]:
-        """The relevant factors, less those that the evidence d-separates from the targets.
+    def requisite(self, asked: Scope, hard: Set[int]) -> Sequence[int]:
+        """The relevant factors, less those that the evidence d-separates from some variables.
 
-        Those only scale the answer, unless they scale it to zero. So a finding whose table has a
-        zero stays, with all that is connected to it, to show whether the evidence is possible.
+        Those only scale the answer, unless they scale it to zero: see `doubtful`.
         """
-        relevant = self.relevant([*targets, *hard, *soft])
+        relevant = self.relevant([*asked, *hard])
         if not self.directed or len(relevant) - len(hard) < FEW_VARIABLES:
             return relevant
+        scopes = self.scopes
         mentioning: dict[int, list[int]] = {v: [] for v in relevant if v not in hard}
         for factor in relevant:
-            for variable in self.scopes[factor]:
+            for variable in scopes[factor]:
                 if variable in mentioning:
                     mentioning[variable].append(factor)
-        kept: set[int] = set()
-        asked = (*targets, *soft)
-        for start in (*asked, *hard):
-            if start in kept or (start not in asked and self.tables[start].all()):
-                continue
-            waiting = [start]
-            while waiting:
-                if (factor := waiting.pop()) not in kept:
-                    kept.add(factor)
-                    for variable in self.scopes[factor]:
-                        waiting += mentioning.pop(variable, ())
+        kept, waiting = set(), list(asked)
+        while waiting:
+            if (factor := waiting.pop()) not in kept:
+                kept.add(factor)
+                for variable in scopes[factor]:
+                    if variable in mentioning:
+                        waiting += mentioning.pop(variable)
         return sorted(kept)
+
+    def with_zeros(self, variables: Iterable[int]) -> list[int]:
+        """Those of a network's variables whose tables hold a zero. A field's have no tables."""
+        if not self.directed:
+            return []
+        return [v for v in variables if np.count_nonzero(self.tables[v]) < self.tables[v].size]
+
+    def doubtful(self, observed: Iterable[int], hard: Mapping[int, int]) -> Scope:
+        """Those of some observed variables whose states may be impossible.
+
+        One world in which a finding can happen proves it possible, far more cheaply than a sum over
+        all of them. In the world that is tried, each ancestor takes its likeliest state.
+        """
+        world, found = dict(hard), []
+        for finding in observed:
+            waiting = [finding]
+            while waiting:
+                parents = self.scopes[waiting[-1]][:-1]
+                for parent in parents:
+                    if parent not in world:
+                        waiting.append(parent)
+                        break
+                else:
+                    variable = waiting.pop()
+                    row = self.tables[variable][tuple(map(world.__getitem__, parents))]
+                    if variable != finding:
+                        world[variable] = int(row.argmax())
+                    elif not row[hard[finding]]:
+                        found.append(finding)
+        return tuple(found)
+
+    def states(self, findings: Findings) -> dict[int, int]:
+        """The position of each observed variable's state, by the variable's number."""
+        numbers = self.numbers
+        return {numbers[name]: state for name, state in findings.hard.items()}
 
     def unobserved(self, findings: Findings) -> list[tuple[int, Variable]]:
         """The model's variables on which no hard evidence was given, with their numbers."""

@@ -57,14 +57,20 @@ class QueryPlan:
         keep = [target for target in signature.targets if target not in hard]
         self.tree_plan = TreePlan(scopes, graph.sizes, keep, options, known_order)
 
+    def doubtful(self, findings: Findings) -> Scope:
+        """The findings whose tables are left out, but which may be impossible."""
+        graph, left_out = self.graph, self.signature.hard.difference(self.factors)
+        if left_out and (with_zeros := graph.with_zeros(sorted(left_out))):
+            return graph.doubtful(with_zeros, graph.states(findings))
+        return ()
+
     def pruned(self) -> list[int]:
         """The variables that none of the factors mentions."""
         return sorted(set(range(len(self.graph.sizes))).difference(*self._scopes))
 
     def leaves(self, findings: Findings) -> list[Table]:
         """The factors' tables, restricted to the evidence, and then the likelihoods."""
-        graph = self.graph
-        hard = {graph.numbers[name]: state for name, state in findings.hard.items()}
+        graph, hard = self.graph, self.graph.states(findings)
         leaves = [graph.tables[factor] for factor in self.factors]
         leaves += [findings.soft[graph.variables[number].name] for number in self.signature.soft]
         for slot in self._with_evidence:

@@ -270,3 +270,20 @@ def test_the_same_call_gives_the_same_digits_even_after_pickling():
     net.marginals({"xray": "no", "smoke": "no", "asia": "yes"})
     assert net.marginals(evidence) == first == pickle.loads(pickle.dumps(net)).marginals(evidence)
     assert pickle.loads(pickle.dumps(first)).log_probability == first.log_probability
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "possible"),
+    [(True, True, True), (False, False, True), (True, False, False), (False, True, False)],
+)
+def test_findings_cut_off_from_the_target_must_still_be_possible(left, right, possible):
+    """Two copies of one cause can agree, even on its unlikely state, but cannot differ."""
+    copies = [Node(name, {True: 1, False: 0}, parents=["Cause"]) for name in ("Left", "Right")]
+    chain = [Node(f"X{i + 1}", {True: 0.7, False: 0.7}, parents=[f"X{i}"]) for i in range(12)]
+    net = bayes.Network([Node("Cause", 0.9), *copies, Node("X0", 0.5), *chain])
+    evidence = {"Left": left, "Right": right}
+    if possible:
+        assert net.query("X12", evidence)[True] == pytest.approx(0.7)
+    else:
+        with pytest.raises(bayes.ImpossibleEvidence, match="has probability 0"):
+            net.query("X12", evidence)
