@@ -63,3 +63,13 @@ def resample(weights: Table, numbers: Table) -> StateNumbers:
     """For each number, the first particle whose cumulative share of the weight exceeds it."""
     sums = weights.cumsum()
     return np.searchsorted(sums[:-1] / sums[-1], numbers, side="right")
+
+
+def systematic_resample(weights: Table, number: float) -> StateNumbers:
+    """Resample with the numbers (k + `number`) / N, which add less noise than independent ones.
+
+    They are evenly spaced, so arithmetic finds where each particle's copies end, with no search.
+    """
+    sums, count = weights.cumsum(), len(weights)
+    ends = np.ceil(sums[:-1] / sums[-1] * count - number).astype(np.intp)
+    return np.bincount(ends, minlength=count)[:count].cumsum()

@@ -22,7 +22,7 @@ from bayes.sampling import draws
 from bayes.sampling.direct import prior_sample
 from bayes.sampling.draws import Cpts, SampleBatch
 from bayes.sampling.likelihood_weighting import FEWEST_EFFECTIVE_SAMPLES
-from bayes.temporal.particles import effective_sample_size, resample
+from bayes.temporal.particles import effective_sample_size, systematic_resample
 from bayes.temporal.transitions import StateNumbers
 
 DEFAULT_PARTICLES = 10_000
@@ -130,10 +130,10 @@ class Population:
         for name in self._losable:
             evenly = _even_over_states(log_shares, self._moved[name])
             chances += RESERVE / len(self._losable) * evenly
-        # Evenly spaced numbers add less noise than independent ones: systematic resampling.
-        chosen = resample(chances, (np.arange(self._count) + self._rng.random()) / self._count)
+        chosen = systematic_resample(chances, self._rng.random())
         self._particles = {previous(n): self._moved[n].take(chosen) for n in self._model.interface}
-        self._log_weights = log_shares.take(chosen) - np.log(chances.take(chosen) / chances.sum())
+        if self._losable:
+            self._log_weights = log_shares[chosen] - np.log(chances[chosen] / chances.sum())
 
     def estimates(self, targets: Sequence[Variable]) -> list[Table]:
         """Each target's belief, as its states' shares of the weight before resampling."""

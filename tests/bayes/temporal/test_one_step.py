@@ -5,7 +5,12 @@ import pytest
 
 import bayes
 from bayes.temporal.filtering import predict, update
-from bayes.temporal.particles import effective_sample_size, particle_step, resample
+from bayes.temporal.particles import (
+    effective_sample_size,
+    particle_step,
+    resample,
+    systematic_resample,
+)
 from bayes.temporal.transitions import SparseTransition
 
 MATRIX = np.array([[0.0, 0.4, 0.6], [0.5, 0.5, 0.0], [0.1, 0.0, 0.9]])
@@ -25,6 +30,13 @@ def test_the_extreme_numbers_pick_nothing_impossible():
     ends = np.array([0, np.nextafter(1, 0)])
     assert SparseTransition.of(MATRIX).sample(np.array([0, 1]), ends).tolist() == [1, 1]
     assert resample(np.array([0, 0.1, 0.2, 0]), ends).tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("number", [0, 0.3, 0.999])
+def test_systematic_resampling_is_resampling_with_evenly_spaced_numbers(number):
+    weights = np.random.default_rng(1).random(50) * np.resize([0, 1, 9, 0, 0], 50)
+    expected = resample(weights, (np.arange(50) + number) / 50)
+    assert systematic_resample(weights, number).tolist() == expected.tolist()
 
 
 def test_impossible_evidence_gives_no_belief():
