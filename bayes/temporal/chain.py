@@ -25,7 +25,7 @@ from bayes.temporal.steps import Steps
 
 MOST_STATES = 2**22
 MOST_MATRIX_STATES = 64  # up to here, one matrix is quicker than a table for each variable
-FEW_ENTRIES = 2**16  # states times steps, up to which work on all the steps at once saves calls
+FEW_ENTRIES = 2**18  # states times steps, up to which work on all the steps at once saves calls
 ARRAYS_HELD = 3  # of a number for each state at each step: both passes' messages, and the answer
 
 

@@ -5,7 +5,7 @@ terms m[i] + matrix[i, j].
 """
 
 from collections.abc import Callable
-from math import ceil, prod, sqrt
+from math import sqrt
 from typing import TypeAlias
 
 import numpy as np
@@ -14,9 +14,7 @@ from bayes.model.factor import Table, logarithm
 
 MatrixProduct: TypeAlias = Callable[[Table], Table]
 
-LONG_LOOP = 1024  # entries, beside which starting one of numpy's inner loops costs little
 SMALL_BUFFER = 16  # entries; with its usual buffer, numpy copies a broadcast operand first
-LINE = 8  # entries in a line of the cache
 SAFE_RANGE = 650.0  # e^-650 is still an ordinary float
 RANKS_AT_ONCE = 8
 TERMS_A_TURN = 2000  # made all at once, they cost as much as one turn of a kernel's loop
@@ -36,7 +34,7 @@ class LogMatrix:
         self._few_terms = TERMS_A_TURN * (ranks if by_rank else len(diagonals.shifts))
 
     def times(self, message: Table) -> Table:
-        """The product, which the next call may overwrite."""
+        """The product."""
         if self._exp is not None:
             least = message.min(where=message > -np.inf, initial=0)
             if self._least + least > -SAFE_RANGE:  # no term can underflow
@@ -62,44 +60,15 @@ class ByDiagonals:
         diagonals = matrix[(states[:, None] + states) % len(matrix), states]
         self.shifts: list[int] = np.flatnonzero(diagonals.max(axis=1) > -np.inf).tolist()
         self._diagonals = diagonals[self.shifts, :, None]
-        self._columns = 0
 
     def times(self, message: Table) -> Table:
         """The product."""
-        if self._columns != (columns := message.shape[1]):
-            self._prepare(*message.shape)
-        states, width = len(message), self._product.shape[2]
-        self._padded[:, :columns] = message
-        groups = self._padded.reshape(states, -1, width).swapaxes(0, 1)
-        self._twice[:, :states] = self._twice[:, states:] = groups
-        product, terms, pairs = self._product, self._terms, iter(self._pairs)
-        np.add(*next(pairs), out=product)
-        for shifted, diagonal in pairs:
-            self._add(product, np.add(shifted, diagonal, out=terms), out=product)
-        return product.swapaxes(0, 1).reshape(states, -1)[:, :columns]
-
-    def _prepare(self, states: int, columns: int) -> None:
-        """Arrays with the axes (group, state, column), which serve for every step of a pass.
-
-        Many columns are one group. A few go in narrow groups, over which the diagonals are
-        repeated, so that one loop runs through all of a group's states.
-        """
-        is_wide = columns >= LONG_LOOP // 2
-        width = columns + -columns % LINE if is_wide else min(columns, ceil(LONG_LOOP / states))
-        groups = ceil(columns / width)
-        self._columns, self._padded = columns, np.zeros((states, groups * width))
-        self._twice = _aligned_array((groups, 2 * states, width))
-        self._product, self._terms = (_aligned_array((groups, states, width)) for _ in range(2))
-        diagonals = self._diagonals if is_wide else self._diagonals.repeat(width, axis=2)
-        shifted = [self._twice[:, shift : shift + states] for shift in self.shifts]
-        self._pairs = list(zip(shifted, diagonals, strict=True))
-
-
-def _aligned_array(shape: tuple[int, ...]) -> Table:
-    """An empty array that starts on a cache line, where vector loads are quickest."""
-    spare = np.empty((size := prod(shape)) + LINE)
-    start = -(spare.ctypes.data // spare.itemsize) % LINE
-    return spare[start : start + size].reshape(shape)
+        states, twice = len(message), np.concatenate([message, message])
+        product, terms = np.full(message.shape, -np.inf), np.empty(message.shape)
+        for shift, diagonal in zip(self.shifts, self._diagonals, strict=True):
+            np.add(twice[shift : shift + states], diagonal, out=terms)
+            self._add(product, terms, out=product)
+        return product
 
 
 class ByRank:
