@@ -84,6 +84,9 @@ class DynamicNetwork(DynamicNetworkData):
     ) -> StepBatch:
         """The belief at each step, given the evidence up to and including that step.
 
+        Rows are steps in the order given. The answer's `log_probability` has, for each row,
+        ln P(its sequence's evidence so far).
+
         Args:
             steps: A table with a row of evidence for each step.
             targets: The variables to ask about; by default, all that some step leaves unobserved.
@@ -94,10 +97,8 @@ class DynamicNetwork(DynamicNetworkData):
             seed: Makes the particles repeatable.
             reading: How the table is read, as in `Dataset`: `missing`, `sheet` and so on.
         """
-        read, how = (
-            Steps.read(self, steps, by, hidden, reading),
-            FilterMethod(method, samples, seed),
-        )
+        read = Steps.read(self, steps, by, hidden, reading)
+        how = FilterMethod(method, samples, seed)
         asked = self._targets(targets, read.complete)
         with _advising(USE_PARTICLES if method != "particles" else ""):
             return StepBatch(read, asked, answers.filtered(self, read, asked, how))
@@ -131,10 +132,8 @@ class DynamicNetwork(DynamicNetworkData):
     ) -> StepBatch:
         """The belief at each of the next `ahead` steps after the last. Options as for `filter`."""
         check_whole("ahead", 0 if ahead is None else ahead, 1)
-        read, how = (
-            Steps.read(self, steps, by, hidden, reading),
-            FilterMethod(method, samples, seed),
-        )
+        read = Steps.read(self, steps, by, hidden, reading)
+        how = FilterMethod(method, samples, seed)
         with _advising(USE_PARTICLES if method != "particles" else ""):
             return answers.predicted(self, read, self._targets(targets, ()), how, ahead)
 
@@ -226,7 +225,10 @@ class DynamicNetwork(DynamicNetworkData):
         """The model whose tables best fit the steps, by Baum-Welch, starting from these tables.
 
         A variable without a column is hidden. `by` and `hidden` are as for `filter`, and the other
-        options as for `bayes.fit`.
+        options as for `bayes.fit`. If these tables do not tell the hidden states apart, several
+        random starts are tried, and those states' meanings may be swapped. A zero in a hidden
+        variable's table stays zero without smoothing. Each round takes a few steps of Baum-Welch
+        and extrapolates from them. In the result, `initial_nodes` has the first step's tables.
         """
         from bayes.learning.fitting import FitOptions
         from bayes.temporal.baum_welch import baum_welch

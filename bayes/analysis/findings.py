@@ -139,11 +139,8 @@ class Impact(Printable, dict[str, FindingImpact]):
 
     def table(self, most: int = ROWS_SHOWN) -> Tabular:
         """The first rows of the ranking."""
-        shown, state, evidence = (
-            dict(islice(self.items(), most)),
-            self.state,
-            self.posterior.evidence,
-        )
+        shown = dict(islice(self.items(), most))
+        state, evidence = self.state, self.posterior.evidence
         rows = [
             [
                 describe({name: evidence[name]}),

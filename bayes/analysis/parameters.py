@@ -20,7 +20,16 @@ from bayes.analysis.gradients import Gradients, gradients, through_maximum
 from bayes.documents import Block, Printable, Tabular, number
 from bayes.errors import InvalidQuery
 from bayes.inference.junction_tree import JunctionTreeEngine
-from bayes.model import Distribution, Evidence, NetworkData, NoisyMax, State, Table, describe
+from bayes.model import (
+    Distribution,
+    Evidence,
+    Factor,
+    NetworkData,
+    NoisyMax,
+    State,
+    Table,
+    describe,
+)
 from bayes.model.network_data import chains_of
 
 
@@ -103,18 +112,7 @@ class _Entries:
         arrays, by_length, end = [], dict[int, list[NDArray[np.intp]]](), 0
         for name, cpt in network.factors.items():
             self.first[name] = end
-            parts = (
-                [(cpt.names[:-1], cpt.table)]
-                if not isinstance(cpt, NoisyMax)
-                else [
-                    *(
-                        ((parent,), effect)
-                        for parent, effect in zip(cpt.names, cpt.effects, strict=False)
-                    ),
-                    ((), cpt.leak),
-                ]
-            )
-            for parents, array in parts:
+            for parents, array in _parts(cpt):
                 start, end = end, end + array.size
                 self.rows.append(_Rows(name, parents, start, end))
                 arrays.append(array.ravel())
@@ -129,6 +127,14 @@ class _Entries:
 
 
 _entries_of = lru_cache(maxsize=2)(_Entries)
+
+
+def _parts(cpt: Factor) -> list[tuple[tuple[str, ...], Table]]:
+    """A node's arrays of parameters, each after the parents that its rows are for."""
+    if not isinstance(cpt, NoisyMax):
+        return [(cpt.names[:-1], cpt.table)]
+    effects = zip(cpt.names, cpt.effects, strict=False)
+    return [*(((parent,), effect) for parent, effect in effects), ((), cpt.leak)]
 
 
 def _absent_row(cpt: NoisyMax, effect: Table) -> list[int]:
@@ -180,9 +186,8 @@ class Sensitivity(Printable, Sequence[Parameter]):
         for parameter in self:
             if not parameter.derivative:
                 return
-            if (states := variables[parameter.node].states)[1:] != (parameter.state,) or len(
-                states
-            ) > 2:
+            states = variables[parameter.node].states
+            if len(states) > 2 or parameter.state == states[0]:
                 yield parameter
 
     @cached_property
@@ -233,14 +238,8 @@ class Sensitivity(Printable, Sequence[Parameter]):
         given = f" | {describe(evidence)}" if evidence else ""
         title = f"Sensitivity of P({describe(self.event)}{given}) = {self.posterior:.4g}"
         header = ["parameter", "value", "derivative", "range of the posterior"]
-        return Tabular(
-            title,
-            header,
-            rows,
-            footer,
-            1,
-            bars=about_the_middle(p.derivative for p in shown[:most]),
-        )
+        bars = about_the_middle(parameter.derivative for parameter in shown[:most])
+        return Tabular(title, header, rows, footer, 1, bars=bars)
 
     @property
     def verdict(self) -> str:

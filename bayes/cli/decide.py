@@ -36,6 +36,8 @@ def decide(
 ) -> None:
     """Solve a decision network: the best policies, and the value of information.
 
+    By default every variable is valued, if there are at most 40.
+
     Args:
         given: What is already known, or already decided: NAME=STATE. Repeat it for each.
         order: The order of the decisions, if the arrows leave it open: A,B,C.

@@ -72,9 +72,7 @@ class StepResults:
             note(f"The effective sample size was {sizes.min():,.0f} or more at every step")
         if self._is_plot:
             title = "Smoothing" if smooth else "Prediction" if ahead else "Filtering"
-            readings = batch.steps.observed.intersection(
-                model.sensors
-            )  # these have their own panels
+            readings = batch.steps.observed.intersection(model.sensors)  # have their own panels
             names = targets or [name for name in batch if name not in readings] or list(batch)
             self._plot(batch.steps, title, {name: batch[name] for name in names}, {})
             return

@@ -33,6 +33,8 @@ def filter(
 ) -> None:
     """Follow a dynamic network through time: its belief at each step of a table.
 
+    The last column of the answer is ln P(the sequence's evidence up to that row).
+
     Args:
         model: A dynamic network's .xdsl file, or the example: umbrella.
         steps: A CSV or .xlsx file, with a row for each step. An empty cell is unobserved.

@@ -21,7 +21,8 @@ class Policy(Printable, Mapping[Any, State]):
 
     The variables are only those that the choice cannot do without. A key is a state, a tuple of
     states, `()` if there are no variables, or a mapping from names to states, which may hold other
-    names too.
+    names too. Among equally good actions the first is taken, unless another makes the table
+    smaller.
 
     >>> from bayes.examples import used_piano
     >>> buy = used_piano().solve().policy["Buy"]

@@ -96,9 +96,7 @@ class DecisionProblem:
         constants = [name for name, states in variables.values() if len(states) == 1]
         steps = timeline(diagram, order, [*self.findings.hard, *constants], observing)
         valued = {name for term in diagram.utilities for name in diagram.parents[term]}
-        signals = [
-            name for observations in steps.values() for name in observations if name not in valued
-        ]
+        signals = [name for name in chain.from_iterable(steps.values()) if name not in valued]
         if prod([variables[name].size for name in signals]) <= FEW_HISTORIES:
             return steps
         known = {*self.findings.hard, leave_open or ""}

@@ -1,6 +1,7 @@
 """The order in which the decisions are made, and what is known by each of them."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TypeAlias
 
 from bayes.errors import InvalidQuery, listing
@@ -118,8 +119,7 @@ def requisite_only(
             needed_by |= dict.fromkeys(parents[decision], decision)
         past -= {decision, *steps[decision]}
     reduced: InformationOrder = {decision: [] for decision in steps}
-    for name in (
-        name for observations in steps.values() for name in observations if name in needed_by
-    ):
-        reduced[needed_by[name]].append(name)
+    for name in chain.from_iterable(steps.values()):
+        if name in needed_by:
+            reduced[needed_by[name]].append(name)
     return reduced

@@ -85,10 +85,8 @@ def _draw_belief(axes: Axes, variable: Variable, table: Table, steps: Steps) -> 
         _draw_shares(axes, variable, means, len(table), f"P({variable.name}): darker is likelier")
         return
     breaks = np.flatnonzero(steps.is_first & (run == 1))[1:]  # no line joins two sequences
-    xs, means = (
-        np.insert(starts + (run - 1) / 2, breaks, np.nan),
-        np.insert(means, breaks, np.nan, 0),
-    )
+    xs = np.insert(starts + (run - 1) / 2, breaks, np.nan)
+    means = np.insert(means, breaks, np.nan, 0)
     shown = variable.states[:1] if variable.size == 2 else variable.states
     for state, line, colour, mark in zip(shown, means.T, COLOURS, MARKS + "X", strict=False):
         marker = mark if len(table) <= MOST_MARKED else ""

@@ -108,7 +108,8 @@ class Passes:
             return belief
         if set(names) <= set(state):
             sizes = [self.model.variables[name].size for name in state]
-            table = aligned(belief.reshape(*sizes, -1), [*state, ""], [*_first(names, state), ""])
+            order = [*names, *(name for name in state if name not in names)]
+            table = aligned(belief.reshape(*sizes, -1), [*state, ""], [*order, ""])
             kept = prod(table.shape[: len(names)])
             return np.asarray(table.reshape(kept, -1, belief.shape[1]).sum(axis=1))
         later = self.chain.ones() if self.later is None else self.later[t]
@@ -143,10 +144,6 @@ class Passes:
         expected = cpt.table.reshape(-1, target.size).T @ self.joint(cpt.names[:-1], belief, t)
         codes = self.chain.column(target.name)[t]
         return np.where(codes < 0, expected, codes == np.arange(target.size)[:, None])
-
-
-def _first(names: Sequence[str], among: Sequence[str]) -> list[str]:
-    return [*names, *(name for name in among if name not in names)]
 
 
 def filter_in_parts(model: DynamicNetworkData, steps: Steps) -> Iterator[tuple[int, Passes]]:

@@ -37,9 +37,8 @@ def sample(model: DynamicNetworkData, length: int, sequences: int | None, seed: 
         return np.array([batch[name] for name in names], code_type)
 
     def step(before: SampleCodes, t: When) -> tuple[SampleCodes, float]:
-        now = drawn(
-            later, at(numbers, t), {previous(n): before[names.index(n)] for n in model.interface}
-        )
+        given = {previous(name): before[names.index(name)] for name in model.interface}
+        now = drawn(later, at(numbers, t), given)
         if len(firsts := np.flatnonzero(at(is_first, t))):
             now[:, firsts] = drawn(first, at(numbers, t)[:, firsts], {})
         return now, 0.0

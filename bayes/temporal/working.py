@@ -125,12 +125,8 @@ class FilterWorking(Working):
         yield WorkingStep("normalise", text, names, table=table)
 
     def _sums(self, before: Table) -> list[str]:
-        return [
-            joined(
-                " + ", [joined(" × ", _numbers(pair)) for pair in np.transpose([column, before])]
-            )
-            for column in self._matrix.T
-        ]
+        sums = [np.transpose([column, before]) for column in self._matrix.T]
+        return [joined(" + ", [joined(" × ", _numbers(pair)) for pair in terms]) for terms in sums]
 
     def _tabular(self, columns: dict[str, list[str]]) -> Tabular:
         labels = product(*(map(str, variable.states) for variable in self.variables))

@@ -1,7 +1,7 @@
 """The working of Gibbs sampling: one chain, which redraws one variable at each step."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import cycle
+from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -75,11 +75,10 @@ class GibbsWorking(CountedWorking):
         start: Mapping[str, State] | None,
     ) -> None:
         findings = Findings.read(model.variables, evidence)
-        tables = (
-            list(cpts_in_order(model).values())
-            if isinstance(model, NetworkData)
-            else all_factors(model)
-        )
+        if isinstance(model, NetworkData):
+            tables = list(cpts_in_order(model).values())
+        else:
+            tables = all_factors(model)
         given = Conditioned(model, findings, tables)
         numbers = uniform_numbers(1, len(model.variables), samples, seed, random_numbers)
         # With given numbers there is no seed, and the working must still come out the same.
@@ -121,16 +120,10 @@ class GibbsWorking(CountedWorking):
         shown = step.factors[:MOST_FACTORS_WRITTEN]
         more = ["…"] if len(step.factors) > len(shown) else []
         header = [step.variable, *(formula for formula, _ in shown), *more, "product", "normalised"]
-        rows = [
-            [
-                str(state),
-                *(number(row[i]) for _, row in shown),
-                *more,
-                number(step.product[i]),
-                number(p),
-            ]
-            for i, (state, p) in zip(range(MOST_ROWS), step.row.items(), strict=False)
-        ]
+        rows = []
+        for i, (state, p) in enumerate(islice(step.row.items(), MOST_ROWS)):
+            entries = [number(row[i]) for _, row in shown]
+            rows.append([str(state), *entries, *more, number(step.product[i]), number(p)])
         footer = [
             *rows_left_out(len(step.row)),
             _picked(step),

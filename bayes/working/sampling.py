@@ -148,14 +148,12 @@ class SamplingWorking(CountedWorking):
         sample, columns = self.samples[at], 5 if self._is_weighted else 4
         header = ["row of the table", "probabilities", "random number", "state", "weight"]
         rows = [
-            [d.formula, _row(d), _drawn(d.number), f"{d.variable}={d.state}", number(d.weight)][
-                :columns
-            ]
+            [d.formula, _row(d), _drawn(d.number), f"{d.variable}={d.state}", number(d.weight)]
             for d in sample.draws[:MOST_ROWS]
         ]
         outcome = [RichText("The sample ", self._outcome(sample))] if self._evidence else []
         footer = [*rows_left_out(len(sample.draws)), *outcome]
-        return Tabular(f"Sample {at + 1}", header[:columns], rows, footer)
+        return Tabular(f"Sample {at + 1}", header[:columns], [r[:columns] for r in rows], footer)
 
     def blocks(self) -> Iterator[Block]:
         yield self._opening()
