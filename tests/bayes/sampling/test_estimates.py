@@ -121,9 +121,9 @@ def test_with_no_usable_sample_the_error_names_impossible_evidence(method):
         net.query("apart", {"b": T, "c": F}, method=method, seed=1)
 
 
-def test_two_thousand_observed_effects():
+def test_so_many_observed_effects_that_a_weight_underflows():
     rows = [{T: 0.01, F: 0.02}, {T: 0.02, F: 0.01}]
-    effects = [Node(f"e{i}", rows[i % 2], parents=["cause"]) for i in range(2000)]
+    effects = [Node(f"e{i}", rows[i % 2], parents=["cause"]) for i in range(400)]
     net, evidence = Network([Node("cause", 0.3), *effects]), {e.name: T for e in effects}
     for method in ("likelihood-weighting", "gibbs"):
         assert net.query("cause", evidence, method=method, seed=1)[T] == approx(0.3, abs=0.02)
@@ -132,10 +132,10 @@ def test_two_thousand_observed_effects():
 
 
 @every_method
-def test_a_chain_of_five_thousand(method):
-    links = [Node(f"x{i}", {T: 0.6, F: 0.4}, parents=[f"x{i - 1}"]) for i in range(1, 5000)]
+def test_a_chain_that_is_longer_than_the_limit_on_recursion(method):
+    links = [Node(f"x{i}", {T: 0.6, F: 0.4}, parents=[f"x{i - 1}"]) for i in range(1, 1200)]
     net = Network([Node("x0", 0.5), *links])
-    found = net.query("x4999", {"x300": T}, method=method, samples=2000, seed=1)
+    found = net.query("x1199", {"x100": T}, method=method, samples=2000, seed=1)
     assert found[T] == approx(0.5, abs=0.06)
 
 

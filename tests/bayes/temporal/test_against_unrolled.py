@@ -9,7 +9,7 @@ from bayes.temporal import baum_welch, chain, posteriors
 from bayes.temporal.steps import Steps
 
 STEPS = 7
-SEEDS = range(24)
+SEEDS = range(12)  # one for each mix of the routes in `case`
 
 
 def random_model(rng):

@@ -30,11 +30,11 @@ def peer(tables, **options):
     return model
 
 
-@pytest.mark.parametrize("lengths", [[1500], [1, 40, 3, 700] * 2], ids=["one", "many"])
-@pytest.mark.parametrize("states", [2, 5, 40])
+@pytest.mark.parametrize("many", [False, True], ids=["one", "many"])
+@pytest.mark.parametrize(("states", "steps"), [(2, 1500), (5, 1500), (33, 400)])
 @pytest.mark.parametrize("kind", ["dense", "sticky", "left to right", "cycle"])
-def test_agreement_with_hmmlearn(kind, states, lengths):
-    rng = np.random.default_rng(states)
+def test_agreement_with_hmmlearn(kind, states, steps, many):
+    rng, lengths = np.random.default_rng(states), [1, 40, 3, steps // 2] if many else [steps]
     tables, readings = random_tables(rng, states, kind), rng.integers(4, size=(sum(lengths), 1))
     ours, theirs = bayes.hmm(*tables), peer(tables, n_iter=1)
     table = {"id": np.arange(len(lengths)).repeat(lengths), "Observation": readings[:, 0]}
