@@ -22,12 +22,14 @@ from wumpus.world import (
     Rules,
     Size,
     Square,
+    grid_of,
     load_map,
     random_cave,
     rules_named,
 )
 from wumpus.world.game import PERCEPTS
 from wumpus.world.grid import check_size
+from wumpus.world.rules import DEATHS
 
 if TYPE_CHECKING:
     from wumpus.viewer.window.single_board import PositionWindow
@@ -107,7 +109,7 @@ class WumpusEnv(gymnasium.Env[Any, Any]):
             raise IllegalAction(f"an action is a number from 0 to 5, not {action!r}")
         self._game = game = before.step(move)
         outcome, reward = game.outcome, float(game.score - before.score)
-        if self._known is not None and outcome not in (Outcome.PIT, Outcome.WUMPUS):
+        if self._known is not None and outcome not in DEATHS:
             self._known = self._known.after(move, game.percept)
         if outcome is None:
             return self._observe(game), reward, False, False, {}
@@ -134,10 +136,12 @@ class WumpusEnv(gymnasium.Env[Any, Any]):
             self._window = None
 
     def _observe(self, game: Game) -> Any:
+        percept = OBSERVATIONS[game.percept].copy()
+        if self._known is None:
+            return percept
         if self.render_mode == "human":
             self.render()
-        percept = OBSERVATIONS[game.percept].copy()
-        if self._belief_size is None or self._known is None:
+        if self._belief_size is None:
             return percept
         return {"percept": percept, **_belief_maps(self._known, self._belief_size)}
 
@@ -162,12 +166,14 @@ def _belief_space(size: Size) -> spaces.Dict:
 
 def _belief_maps(known: Knowledge, size: Size) -> dict[str, NDArray[Any]]:
     beliefs, ((x, y), facing) = believe(known), known.pose
+    inside = {at: chance for at in grid_of(size).all if (chance := beliefs.exists(at))}
 
     def board(chance: Callable[[Square], float]) -> NDArray[np.float32]:
         """P(the square exists ∧ the thing is there), at [x - 1, y - 1]."""
-        squares = ((x + 1, y + 1) for x, y in np.ndindex(size))
-        values = [inside * chance(at) if (inside := beliefs.exists(at)) else 0 for at in squares]
-        return np.array(values, dtype=np.float32).reshape(size)
+        values = np.zeros(size, dtype=np.float32)
+        for at, exists in inside.items():
+            values[at[0] - 1, at[1] - 1] = exists * chance(at)
+        return values
 
     return {
         "pose": np.array([x - 1, y - 1, facing], dtype=np.int64),

@@ -25,7 +25,7 @@ from wumpus.agents.decisions import (
 )
 from wumpus.agents.evaluation import AgentFunction
 from wumpus.agents.evasion import Evasion, Goals, Stage
-from wumpus.agents.options import fetch, short_cuts
+from wumpus.agents.options import fetch, leave, short_cuts
 from wumpus.agents.routes import Route, shortest_route
 from wumpus.knowledge import Beliefs, Knowledge, believe, proved_safe
 from wumpus.knowledge.beliefs.wandering import FilteredWumpus, wumpus_model
@@ -36,6 +36,8 @@ from wumpus.world.terms import CLIMB, FORWARD, SHOOT
 
 DEPTH = 3  # moves
 MOST_GOALS = 4  # of the safe squares, the nearest
+SPARE_ACTIONS = 12  # kept in hand before the time-out, for a detour round the wumpus
+LATE = "Time is running out, so I leave."
 
 # The chance of being eaten in an average action, in units of wander rate / area. Every second
 # action is a step, which comes beside about 2 new squares. The wumpus then has about 3 chances to
@@ -55,6 +57,8 @@ def decide_with_wandering(known: Knowledge, policy: AgentFunction) -> AgentDecis
 
     way_out = _way_out(known, search, belief)
     moves = [valued(m) for m in search.moves(known.pose, stage, belief) if CLIMB not in m.actions]
+    if _is_late(known) and _is_worth_the_gold(known.rules, way_out):
+        moves = [move for move in moves if move.kind is not Kind.WAIT]
     by_kind = ([move for move in moves if move.kind is kind] for kind in Kind)
     options = (*(max(each, key=utility) for each in by_kind if each), way_out)
     chosen = max(options, key=utility)
@@ -96,7 +100,23 @@ def _still_rules(rules: Rules, extra_cost: int) -> Rules:
 def _as_if_still(known: Knowledge, still: AgentDecision) -> AgentDecision:
     """The decision of `without_wandering`, to be followed for one action."""
     options = tuple(each._replace(route=each.route.first_action_only()) for each in still.options)
+    if still.chosen.kind is Kind.GO and _is_late(known):
+        return AgentDecision.of(known, options[-1], LATE)
     return AgentDecision(known, options[still.options.index(still.chosen)], options, still.reason)
+
+
+def _is_late(known: Knowledge) -> bool:
+    """Is there only just time to get out? The search itself does not count actions."""
+    rules, walk = known.rules, len(leave(known, NO_SQUARES).route.actions)
+    size = known.visited.extent() if rules.size_hidden else known.grid.size
+    actions = known.past.length + walk + SPARE_ACTIONS
+    return rules.is_time_up(size, actions, -rules.step_cost * actions - rules.arrow_cost)
+
+
+def _is_worth_the_gold(rules: Rules, way_out: Option) -> bool:
+    """Would the gold pay for this walk's risk? If not, a time-out is better than trying it."""
+    risk = way_out.risk or 0.0
+    return risk * rules.death_penalty <= (1 - risk) * rules.gold_reward
 
 
 def _stage(known: Knowledge) -> Stage:
@@ -132,7 +152,7 @@ def _goals(beliefs: Beliefs, policy: AgentFunction, stage: Stage) -> Goals:
     worth = rules.death_penalty + utility(step) + still.rules.step_cost * len(step.route.actions)
     (x, y), others = known.pose.square, (safe & known.frontier) - only(step.target)
     nearest = nsmallest(MOST_GOALS - 1, others, key=lambda at: abs(at[0] - x) + abs(at[1] - y))
-    squares = (step.target, *nearest) if decision.chosen is step else ()
+    squares = (step.target, *nearest) if decision.chosen is step and not _is_late(known) else ()
     return Goals(squares, worth, way_out, passable)
 
 
@@ -165,7 +185,8 @@ def _reason(known: Knowledge, chosen: Option, options: tuple[Option, ...], goal:
         scores = f"about {chosen.utility:+.0f}, against {rival.utility:+.0f} for acting now"
         return f"Better to let the wumpus move first, so I wait: {scores}."
     if chosen.kind is Kind.LEAVE:
-        return GOING_HOME if known.has_gold else "Going on is not worth its risks, so I leave."
+        why = LATE if _is_late(known) else "Going on is not worth its risks, so I leave."
+        return GOING_HOME if known.has_gold else why
     if goal != chosen.target or goal == START:
         aim = "the way out" if goal == START else goal
         return f"I make for {aim} by way of {chosen.target}: {scores}."

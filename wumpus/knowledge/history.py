@@ -30,7 +30,7 @@ class Observation(NamedTuple):
 class History:
     """An immutable list of observations. It shares all but its last with the history before it."""
 
-    __slots__ = ("_hash", "before", "last", "origin")
+    __slots__ = ("_hash", "before", "last", "length", "origin")
 
     def __init__(
         self,
@@ -39,6 +39,7 @@ class History:
         last: Observation | None = None,
     ) -> None:
         self.origin, self.before, self.last = origin, before, last
+        self.length: int = 0 if before is None else before.length + 1
         self._hash = hash(origin if before is None else (before, last))
 
     @staticmethod

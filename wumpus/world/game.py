@@ -82,30 +82,32 @@ class Game(NamedTuple):
         An action that can do nothing here, such as a grab without a glitter, only costs its point.
         An action after the end of the game raises `IllegalAction`.
         """
-        if self.outcome is not None:
-            raise IllegalAction(f"the game is over ({self.outcome}): no more actions")
-        world, cave, rules = self.world, self.world.cave, self.world.rules
-        square, facing, wumpus, steps = self.square, self.facing, self.wumpus, self.steps + 1
-        has_arrow, has_gold, wumpus_alive = self.has_arrow, self.has_gold, self.wumpus_alive
+        (
+            world, percept, wumpus, square, facing, score, steps,
+            has_arrow, has_gold, wumpus_alive, outcome,
+        ) = self  # fmt: skip
+        if outcome is not None:
+            raise IllegalAction(f"the game is over ({outcome}): no more actions")
+        cave, rules, had_arrow, steps = world.cave, world.rules, has_arrow, steps + 1
+        stench, breeze, glitter, _, _ = percept  # they stay as they were read, until it moves
         bump = scream = False
-        outcome = None
 
         if action is FORWARD:
-            target = ahead(square, facing)
-            if target in world.grid:
-                square = target
+            if (target := ahead(square, facing)) in world.grid:
+                square, (stench, breeze, gold, pit, _) = target, world.contents(target)
+                glitter = gold and not has_gold
+                if pit:
+                    outcome = Outcome.PIT
+                elif square == wumpus and wumpus_alive:
+                    outcome = Outcome.WUMPUS
             else:
                 bump = True
-            if square in cave.pits:
-                outcome = Outcome.PIT
-            elif square == wumpus and wumpus_alive:
-                outcome = Outcome.WUMPUS
         elif action is TURN_LEFT:
             facing = LEFT_OF[facing]
         elif action is TURN_RIGHT:
             facing = RIGHT_OF[facing]
         elif action is GRAB:
-            has_gold = has_gold or square == cave.gold
+            has_gold, glitter = has_gold or glitter, False
         elif action is SHOOT:
             if has_arrow and wumpus in world.grid.ray(Pose(square, facing)):
                 wumpus_alive, scream = False, True
@@ -116,25 +118,21 @@ class Game(NamedTuple):
         else:
             raise IllegalAction(f"{action!r} is not a wumpus.Action")
 
-        if square == self.square:  # a stench and a breeze stay as they were read
-            stench, breeze = self.percept.stench, self.percept.breeze
-        else:
-            stench, breeze = world.contents(square)[:2]
         if rules.wander:  # the wumpus moves after the action, and before the percept
             if wumpus_alive and outcome is None:
                 wumpus = world.wumpus_move(wumpus, steps)
                 outcome = Outcome.WUMPUS if wumpus == square else None
             stench = world.wandering_stench(square, wumpus, steps)
-        glitter = square == cave.gold and not has_gold
         percept = PERCEPTS[stench, breeze, glitter, bump, scream]
 
-        score = self.score + rules.reward(action, self.has_arrow, outcome)
+        score += rules.reward(action, had_arrow, outcome)
         if outcome is None and rules.is_time_up(cave.size, steps, score):
             outcome = Outcome.TIME_OUT
-        return Game(
+        fields = (
             world, percept, wumpus, square, facing, score, steps,
             has_arrow, has_gold, wumpus_alive, outcome,
         )  # fmt: skip
+        return tuple.__new__(Game, fields)  # as `Game(*fields)`, which takes twice as long
 
     @property
     def cave(self) -> Cave:

@@ -72,6 +72,22 @@ def test_probabilistic_waits_at_the_exit_for_a_restless_wumpus():
     assert decide_by_utility(after()).chosen.kind is Kind.GO
 
 
+@pytest.mark.parametrize("limit", [{"max_actions": 30}, {"max_actions": None, "min_score": -40}])
+def test_probabilistic_leaves_before_the_time_out(play, limit):
+    rules = replace(WANDERING, wander=0.001, pit_prior=0, max_actions_per_square=0, **limit)
+    games = [play("probabilistic", rules, seed, (5, 5)) for seed in (0, 3)]
+    assert {game.outcome for game in games} == {Outcome.GOLD, Outcome.LEFT}
+
+
+def test_probabilistic_stops_waiting_when_its_time_is_nearly_up():
+    def choice(limit):
+        rules = replace(WANDERING, wander=0.8, max_actions=limit, max_actions_per_square=0)
+        return decide_by_utility(after(*[(Action.GRAB, NOTHING)] * 10, rules=rules)).chosen.kind
+
+    assert choice(1000) is not Kind.LEAVE
+    assert choice(15) is Kind.LEAVE
+
+
 @pytest.mark.parametrize(("wander", "stench"), list(product([0.1, 0.6], [False, True])))
 def test_leaving_is_valued_exactly(wander, stench):
     steps = (Action.FORWARD, NOTHING), (Action.FORWARD, Percept(stench=stench))
