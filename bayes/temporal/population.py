@@ -7,6 +7,7 @@ that make up for it. In any other model, this is the textbook's filter.
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from math import log
 
 import numpy as np
@@ -28,10 +29,11 @@ from bayes.temporal.transitions import StateNumbers
 DEFAULT_PARTICLES = 10_000
 MOST_CELLS = 2**26  # particles times variables
 RARE = 1e-3  # a probability below which only a handful of particles would take that step
-RESERVE = 0.1  # the share of the particles that is spent on unlikely states
+RESERVE = 0.1  # of the particles, for unlikely states; and as many again for their combinations
 # If a state that no particle is in explains a finding so much better that, with a share of 1 / N,
 # it would outweigh them all this many times, the particles count as lost.
 SURPRISE = 1000
+HASH_BASE = 1_000_003
 
 
 def step_cpts(model: DynamicNetworkData, network: NetworkData) -> Cpts:
@@ -127,9 +129,11 @@ class Population:
     def _resample(self, log_shares: Table) -> None:
         """Pick the new particles. One that had more than its share of the chances weighs less."""
         chances = self._weights / self._weights.sum()
-        for name in self._losable:
-            evenly = _even_over_states(log_shares, self._moved[name])
-            chances += RESERVE / len(self._losable) * evenly
+        losable = [self._moved[name].astype(np.intp) for name in self._losable]
+        for states in losable:
+            chances += RESERVE / len(losable) * _by_rank_of_state(log_shares, states)
+        if len(losable) > 1:  # several faults may come at once
+            chances += RESERVE * _by_rank_of_state(log_shares, _joint_states(losable))
         chosen = systematic_resample(chances, self._rng.random())
         self._particles = {previous(n): self._moved[n].take(chosen) for n in self._model.interface}
         if self._losable:
@@ -141,11 +145,21 @@ class Population:
         return [by_state / by_state.sum() for by_state in sums]
 
 
-def _even_over_states(log_weights: Table, states: StateNumbers) -> Table:
-    """Chances that are equal for each state that has any weight, and go by weight within it."""
-    states = states.astype(np.intp)
+def _by_rank_of_state(log_weights: Table, states: StateNumbers) -> Table:
+    """Chances in which the k-th likeliest state has a share of 1 / k, however far behind it is.
+
+    Among the particles in one state, the chances go by weight.
+    """
     highest = np.full(states.max() + 1, LOWEST)
     np.maximum.at(highest, states, log_weights)
-    weights = np.exp(log_weights - highest.take(states))
-    totals = np.bincount(states, weights)  # at least 1, or else 0
-    return np.asarray(weights / (np.maximum(totals, 1) * np.count_nonzero(totals)).take(states))
+    weights = np.exp(log_weights - highest[states])
+    totals = np.maximum(np.bincount(states, weights), 1)  # a total is either 0, or at least 1
+    ranks = 1 + (-highest - np.log(totals)).argsort().argsort()
+    chances = weights / (totals * ranks)[states]
+    return np.asarray(chances / chances.sum())
+
+
+def _joint_states(variables: Sequence[StateNumbers]) -> StateNumbers:
+    """A number for each particle's combination of states. A rare clash only merges two groups."""
+    keys = reduce(lambda key, states: key * HASH_BASE + states, variables)
+    return np.unique(keys, return_inverse=True)[1]

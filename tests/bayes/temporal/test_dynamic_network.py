@@ -162,6 +162,17 @@ def test_particles_follow_a_state_that_is_unlikely_for_a_time(at_first, later, r
     assert estimate.log_probability == pytest.approx(exact.log_probability, abs=0.3)
 
 
+def test_particles_follow_two_rare_faults_that_come_together():
+    faults = [Node(name, {True: 1.0, False: 1e-6}, [previous(name)]) for name in "ABCD"]
+    alarms = [Node(f"Alarm{name}", {True: 0.8, False: 0.2}, [name]) for name in "ABCD"]
+    model = DynamicNetwork(faults + alarms, [Node(name, 0.0) for name in "ABCD"])
+    steps = {f"Alarm{name}": [False] * 5 + [name in "AB"] * 20 for name in "ABCD"}
+    exact, estimate = model.filter(steps), model.filter(steps, method="particles", seed=1)
+    for name in "AB":
+        assert exact[name][-1, 0] > 0.999
+        assert estimate[name] == pytest.approx(exact[name], abs=0.15)
+
+
 def test_a_large_model_is_refused_with_advice_that_works():
     model = chains(40)
     for query in model.filter, model.smooth, model.most_likely, model.log_probability:
