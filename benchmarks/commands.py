@@ -32,6 +32,9 @@ JOBS = [
     ("bayes query n{}.bif V0 --given Last=a --working", "variables", (10, 100)),
     ("bayes query n100.bif V0 --given V30=a --method gibbs -n {}", "samples", ROWS),
     ("bayes query n100.bif V50 --cases part{}.csv -o out.csv --force", "rows", ROWS),
+    ("bayes query learnt{}.bif Last --do V30=a", "variables", VARIABLES),
+    ("bayes explain n{}.bif V0 --given V30=a --given Last=b", "variables", VARIABLES),
+    ("bayes filter umbrella steps{}.csv -o out.csv --force", "steps", ROWS),
     ("bayes decide d{}.xdsl", "decisions", (5, 50)),
     ("bayes sample n100.bif -n {} -o out.csv --force", "rows", ROWS),
     ("bayes fit n100.bif full{}.csv -o out.bif --force", "rows", ROWS),
@@ -45,12 +48,18 @@ JOBS = [
     ("wumpus sandbox --exercise --size {} --screenshot s.png --force", "a side", SIDES),
     (PLAY + " --text", "a side", SIDES),
     (PLAY + " --screenshot s.png --force", "a side", SIDES),
+    (PLAY + " --screenshot s.svg --force", "a side", SIDES),
+    (PLAY + " --export cave.html --force", "a side", SIDES),
+    ("wumpus play --wander 0.1 --seed 1 --size {} --screenshot s.png --force", "a side", SIDES),
+    ("wumpus compare probabilistic --wander 0.1 --episodes {}", "games", (20, 200)),
     (PLAY + " --record g.gif --force", "a side", SIDES),
     ("wumpus compare logical probabilistic --episodes {}", "games", ROWS),
     ("wumpus compare logical safest --episodes {} --report r.html --force", "games", ROWS),
     ("wumpus sweep logical safest --vary pit-prior=0.1,0.2,0.3 --episodes {}",
      "games a value", (200, 2000)),
     ("wumpus exercises --count {} --seed 1 -o sheet.html --force", "exercises", (30, 300)),
+    ("wumpus exercises --count {} --seed 1 --practice -o p.html --force", "exercises", (10, 100)),
+    ("wumpus grade --assignment agent --handout --size {} -o week --force", "a side", SIDES),
     ("wumpus grade pits{} --assignment pits -o marks --force", "students", (3, 30)),
 ]  # fmt: skip
 
@@ -63,6 +72,12 @@ def network(count, rng):
         table = rng.dirichlet([1, 1, 1], size=(3,) * len(parents))
         nodes.append(bayes.Node.from_array(name, list("abc"), parents, table))
     return bayes.Network(nodes)
+
+
+def as_learnt(net):
+    """With the notes of learning, so that --do must check that its effect is identifiable."""
+    hidden = net.annotate("V7", properties={"never_observed": "true"})
+    return hidden.annotate("V1", properties={"arbitrary_directions": "V0"})
 
 
 def decision_process(steps, rng):
@@ -83,9 +98,12 @@ def write_inputs(folder):
     networks = {count: network(count, rng) for count in (1000, 100, 10)}
     for count, net in networks.items():
         net.save(folder / f"n{count}.bif")
+        as_learnt(net).save(folder / f"learnt{count}.bif")
     for rows in ROWS:
         cases = networks[100].sample(rows, seed=rng)
         bayes.write_cases(folder / f"full{rows}.csv", cases)
+        umbrellas = bayes.examples.umbrella().sample(rows, seed=rng)["Umbrella"]
+        bayes.write_cases(folder / f"steps{rows}.csv", {"Umbrella": umbrellas})
         for name, kept in ("part", range(9, 99, 9)), ("narrow", range(20)):
             columns = {f"V{n}": cases[f"V{n}"] for n in kept}
             bayes.write_cases(folder / f"{name}{rows}.csv", columns)
@@ -100,9 +118,9 @@ def childrens_time():
 
 
 def seconds(command, folder, clock):
-    """The best of three runs, or of as many as start within a second."""
+    """The best of three runs, or of as many as start within 0.6 s."""
     times = []
-    while len(times) < 3 and sum(times) < 1:
+    while len(times) < 3 and sum(times) < 0.6:
         began = clock()
         words = [sys.executable, "-m", *command.split()]
         subprocess.run(words, cwd=folder, check=True, capture_output=True)
