@@ -57,7 +57,7 @@ def markup(tree: Element | str, *, xml: bool = False) -> str:
     if isinstance(tree, str):
         return _escaped(tree, xml)
     tag, attributes, children = tree
-    start = tag + "".join(f' {name}="{_escaped(value, xml)}"' for name, value in attributes.items())
+    start = tag + "".join([f' {k}="{_escaped(value, xml)}"' for k, value in attributes.items()])
     if xml and not children:
         return f"<{start}/>"
     if not xml and tag in _WITHOUT_END_TAG:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
-from statistics import fmean
+from math import fsum
 from typing import NamedTuple, TypeAlias
 
 from bayes.model import NetworkData
@@ -89,7 +89,8 @@ def _arranged(
     settling = [(layers, both), (layers[::-1], both)] * (SWEEPS // 2)
     for sequence, links in [*ordering, *settling]:
         for layer in sequence:
-            wanted = {s: fmean([x[other] for other in links[s]] or [x[s]]) for s in layer}
+            near = {vertex: links[vertex] or [vertex] for vertex in layer}
+            wanted = {v: fsum(map(x.__getitem__, near[v])) / len(near[v]) for v in layer}
             layer.sort(key=wanted.__getitem__)
             x |= _spaced(layer, wanted, widths)
     return x

@@ -37,21 +37,15 @@ def stress_layout(arrows: Sequence[tuple[int, int]], extents: Table, aspect: flo
 
 
 def _graph_distances(arrows: Sequence[tuple[int, int]], count: int) -> Table:
-    """The arrows on a shortest path between each two nodes, by breadth-first search from all."""
-    neighbours: list[list[int]] = [[] for _ in range(count)]
+    """The arrows on a shortest path between each two nodes, by the Floyd-Warshall algorithm."""
+    lengths = np.full((count, count), count, np.int16)  # no path is that long
+    np.fill_diagonal(lengths, 0)
     for parent, child in arrows:
-        neighbours[parent].append(child)
-        neighbours[child].append(parent)
-    distances = np.full((count, count), np.nan)
-    for start in range(count):
-        found, queue = {start: 0}, [start]
-        for node in queue:
-            for other in neighbours[node]:
-                if other not in found:
-                    found[other] = found[node] + 1
-                    queue.append(other)
-        distances[start, queue] = [*found.values()]
-    return np.where(np.isnan(distances), np.nanmax(distances) / 2 + 2, distances)
+        lengths[parent, child] = lengths[child, parent] = 1
+    for via in range(count):
+        np.minimum(lengths, lengths[via] + lengths[via][:, None], out=lengths)
+    joined = lengths < count
+    return np.where(joined, lengths, float(lengths[joined].max()) / 2 + 2).astype(float)
 
 
 def _least_stress(distances: Table) -> Table:
@@ -63,11 +57,11 @@ def _least_stress(distances: Table) -> Table:
     points += vectors[:, -2:] * np.sqrt(abs(values[-2:]))
     weights = (1 - np.eye(count)) / (squares + np.eye(count))
     inverse = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1 / count)
+    wanted = (weights * distances).astype(np.float32)  # enough for a picture, and quicker
     for _ in range(STRESS_ROUNDS):
-        lengths = (points**2).sum(axis=1)
-        apart = np.sqrt(np.maximum(lengths + lengths[:, None] - 2 * points @ points.T, 1e-9))
-        pulls = weights * distances / apart
-        points = inverse @ (pulls.sum(axis=1)[:, None] * points - pulls @ points)
+        x, y = (single := points.astype(np.float32)).T.copy()
+        pulls = wanted / np.sqrt((x - x[:, None]) ** 2 + (y - y[:, None]) ** 2 + 1e-9)
+        points = inverse @ (pulls.sum(axis=1)[:, None] * single - pulls @ single)
     return points
 
 

@@ -1,6 +1,7 @@
 """A picture as an SVG file. Colours are attributes, since slide programs ignore style sheets."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from bayes.documents.elements import Element, element, markup
 from bayes.drawing.cards import CELL_SIZE, STATE_SIZE, TITLE_SIZE, Look
@@ -117,22 +118,30 @@ def _svg(
 
 def _painted(tree: Element, mark: str | None) -> Element:
     """An element with paint in place of its classes. A lit group passes its colour on."""
-    written = tree.attributes.get("class", "")
+    tag, attributes, children = tree
+    paint, mark, tint = _paint(attributes.get("class", ""), mark)
+    if tint:
+        card = next(c for c in children if isinstance(c, Element) and c.tag == "rect")
+        tinted = card._replace(attributes=card.attributes | {"style": f"fill:{tint}"})
+        children = tuple(tinted if c is card else c for c in children)
+    kept = {k: v for k, v in attributes.items() if k != "class" and not k.startswith("data-")}
+    if "stroke-width" in kept and not mark:  # an arrow's strength
+        paint = paint | {"stroke-width": kept["stroke-width"]}
+    inside = [c if isinstance(c, str) else _painted(c, mark) for c in children]
+    return Element(tag, kept | paint, tuple(inside))
+
+
+@cache
+def _paint(written: str, mark: str | None) -> tuple[dict[str, str], str | None, str | None]:
+    """For some classes inside a lit group or not: their attributes, their mark and their tint."""
     classes = written.split() or [""]
     mark = next((MARKS[name] for name in classes if name in MARKS), mark)
     paint = dict(PAINT.get(written) or PAINT.get(classes[0], {}))
-    if "stroke-width" in tree.attributes:
-        paint.pop("stroke_width", None)
     if mark and classes[0] in ("card", "line"):
         paint |= {"stroke": mark, "stroke_width": 3.5}
     if mark and classes[0] in ("tip", "pill"):
         paint |= {"fill": mark}
-    if tint := next((TINTS[name] for name in classes if name in TINTS), None):
-        card = next(c for c in tree.children if isinstance(c, Element) and c.tag == "rect")
-        tinted = card._replace(attributes=card.attributes | {"style": f"fill:{tint}"})
-        tree = tree._replace(children=tuple(tinted if c is card else c for c in tree.children))
     if "dim" in classes:
         paint |= {"opacity": 0.3}
-    kept = {k: v for k, v in tree.attributes.items() if k != "class" and not k.startswith("data-")}
-    children = (c if isinstance(c, str) else _painted(c, mark) for c in tree.children)
-    return Element(tree.tag, kept | element("", **paint).attributes, tuple(children))
+    tint = next((TINTS[name] for name in classes if name in TINTS), None)
+    return element("", **paint).attributes, mark, tint

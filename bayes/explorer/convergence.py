@@ -28,6 +28,27 @@ class Trial(NamedTuple):
     failure: str = ""
 
 
+def series(
+    network: Network,
+    observations: Observations,
+    target: str,
+    method: str,
+    sizes: Sequence[int],
+    seed: int,
+) -> Iterator[Trial]:
+    """A run at each size. Gibbs burns in as long at any size, so a failure is not repeated."""
+    failure = ""
+    for size in sizes:
+        run = (
+            Trial(size, {}, failure)
+            if failure
+            else trial(network, observations, target, method, size, seed)
+        )
+        if method == "gibbs" and size >= CHAINS:
+            failure = run.failure
+        yield run
+
+
 @lru_cache(maxsize=6 * len(SIZES))
 def trial(
     network: Network, observations: Observations, target: str, method: str, size: int, seed: int
@@ -74,7 +95,7 @@ def plot(
     reach = 1.0 if exact is None else max(4 * sqrt(exact * (1 - exact) / 40), 1e-4)
     axes = _Axes(max((exact or 0) - reach, 0), min((exact or 0) + reach, 1))
     marks = [
-        element("g", f"series {method}", _series(axes, runs, target, row, shift))
+        element("g", f"series {method}", _marks(axes, runs, target, row, shift))
         for shift, (method, runs) in zip(MARKERS, trials.items(), strict=True)
     ]
     truth = None if exact is None else axes.level("exact", exact)
@@ -98,7 +119,7 @@ def _grid(axes: _Axes) -> Iterator[Element]:
     yield element("text", "", legend, x=(LEFT + RIGHT) / 2, y=HEIGHT - 3)
 
 
-def _series(
+def _marks(
     axes: _Axes, trials: Sequence[Trial], target: str, row: int, shift: int
 ) -> Iterator[Element]:
     points = [

@@ -1,6 +1,7 @@
 """The explorer as a page: its one step from state to state, and what the hosts need of it."""
 
 import re
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -110,14 +111,22 @@ def session_of(document: Document, host_file: Path | None = None) -> PageSession
 
 def export(document: Document, runtime: str | None = None) -> str:
     """The explorer as one HTML file."""
-    state, title = ExplorerState(document), f"{document.network.name} – {FRONT_END.title}"
-    original = snapshot(state)
-    return exported_page(resume, original, title=title, picture=picture(state), runtime=runtime)
+    original, title = (
+        snapshot(ExplorerState(document)),
+        f"{document.network.name} – {FRONT_END.title}",
+    )
+    still = picture(ExplorerState(_first_document(original)))
+    return exported_page(resume, original, title=title, picture=still, runtime=runtime)
 
 
 def resume(original: str, kept: str) -> PageSession[ExplorerState]:
     """An exported page's session: its original network, or the work that the browser has kept."""
-    first = restored(original).document
-    first = first.but(opened_digest=first.digest)
+    first = _first_document(original)
     state = restored(kept) if kept else ExplorerState(first)
     return PageSession(ExplorerPage(), state.but(original=first))
+
+
+@lru_cache(maxsize=1)  # so that an export's picture and its first view share one inference
+def _first_document(original: str) -> Document:
+    first = restored(original).document
+    return first.but(opened_digest=first.digest)

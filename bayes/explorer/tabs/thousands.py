@@ -6,7 +6,7 @@ from bayes.documents import percent
 from bayes.documents.elements import Content, Element, element
 from bayes.explorer import controls as ui
 from bayes.explorer.beliefs import beliefs
-from bayes.explorer.convergence import SIZES, Trial, plot, trial
+from bayes.explorer.convergence import SIZES, Trial, plot, series
 from bayes.explorer.playback import player
 from bayes.explorer.state import ExplorerState, event
 from bayes.explorer.tab_view import TabView, arrows_among, dim_all_but, mark, posterior_looks
@@ -46,7 +46,7 @@ def tab_view(state: ExplorerState, top: Content) -> TabView:
     looks = posterior_looks(state)
     sizes, row = SIZES[: controls.step + 1], state.plotted_state
     trials = {
-        method: [trial(network, observations, target, method, size, state.seed) for size in sizes]
+        method: list(series(network, observations, target, method, sizes, state.seed))
         for method in SAMPLERS
     }
     shown = state.sampler if state.sampler in SAMPLERS else "rejection"
