@@ -6,6 +6,7 @@ import pytest
 
 import bayes
 from bayes import Network, Node
+from bayes.explorer import convergence
 from tests.bayes.explorer.conftest import descendants, text_of
 
 CALLS = {"JohnCalls": True, "MaryCalls": True}
@@ -145,6 +146,14 @@ def test_gibbs_redraws_one_variable_given_its_blanket(explore):
     given = {name: state == "True" for name, state in re.findall(r"(\w+)=(\w+)", blanket)}
     exact = page.network.query("Burglary", given)[True]
     assert page.figures("Burglary")[0] == bayes.documents.percent(exact)
+
+
+def test_a_gibbs_run_that_failed_is_not_repeated_at_other_sizes(explore):
+    convergence.trial.cache_clear()
+    page = explore("asia", {"dysp": "yes"}).click("Sample").click("Thousands")
+    small = sum(size < 500 for size in convergence.SIZES)
+    assert convergence.trial.cache_info().misses == 2 * 10 + small + 1
+    assert "either" in text_of(page.with_class("result", "gibbs")[0])
 
 
 def test_gibbs_says_where_single_moves_cannot_work(explore):

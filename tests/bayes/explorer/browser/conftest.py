@@ -61,16 +61,27 @@ def exported(visit, site):  # noqa: F811
     return visit(f"{url}/page.html").settle()
 
 
+@pytest.fixture
+def shared(request):
+    """Puts a shared page back to the burglary network in Observe. A new page is slow to start."""
+    drivers = []
+
+    def shared(host):
+        drivers.append(driver := request.getfixturevalue(host))
+        driver.page.locator(".explorer").focus()
+        driver.press("Escape", "o", "Control+o").click("burglary An alarm", exact=False)
+        if driver.page.locator(".dialog").count():
+            driver.click("Open without saving")
+        return driver
+
+    yield shared
+    for driver in drivers:
+        assert not driver.faults and not driver.text(".status")
+
+
 @pytest.fixture(params=["served", "exported"])
-def user(request):
-    """The burglary network in Observe. Python is slow to start in a page, so pages are shared."""
-    driver = request.getfixturevalue(request.param)
-    driver.page.locator(".explorer").focus()
-    driver.press("Escape", "o", "Control+o").click("burglary An alarm", exact=False)
-    if driver.page.locator(".dialog").count():
-        driver.click("Open without saving")
-    yield driver
-    assert not driver.faults and not driver.text(".status")
+def user(shared, request):
+    return shared(request.param)
 
 
 @pytest.fixture

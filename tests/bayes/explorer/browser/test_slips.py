@@ -6,12 +6,13 @@ import bayes
 
 pytestmark = pytest.mark.xdist_group("browser")
 
-CALLS = {"JohnCalls": True, "MaryCalls": True}
+STEP_FITS = "[document.querySelector('.step')].every(b => b.scrollHeight <= b.clientHeight + 1)"
+WIDTH_OF_CO = "document.querySelector('[data-node=CO]').getBoundingClientRect().width"
 
 
 @pytest.fixture
-def editing(serve):
-    return serve().click("Edit").pick("Alarm")
+def editing(shared):
+    return shared("served").click("Edit").pick("Alarm")
 
 
 def arrows(user):
@@ -73,8 +74,9 @@ def test_a_cell_shows_all_of_its_number(editing):
     assert cell.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
 
 
-def test_the_stepping_keys_step_wherever_the_focus_is(serve):
-    user = serve(evidence=CALLS).click("Why", "Last step", "First step")
+def test_the_stepping_keys_step_wherever_the_focus_is(shared):
+    user = shared("served").observe("JohnCalls").observe("MaryCalls")
+    user.click("Why", "Enumeration", "Last step", "First step")
     for at, label in enumerate(["Query variable", "Step", "Last step"]):
         user.page.get_by_label(label, exact=True).focus()
         user.press("ArrowRight", "PageDown", "PageUp")
@@ -88,10 +90,11 @@ def test_each_step_of_a_large_working_fits_and_is_close(serve, public_data):
     alarm = bayes.load(public_data / "networks/alarm.bif.gz")
     user = serve(alarm, {"BP": "LOW", "HRBP": "HIGH", "SAO2": "LOW"}, size=(1280, 800))
     far = user.node("CO").bounding_box()["width"]
-    step, widths = user.click("Why").page.locator(".step"), []
+    user.click("Why")
+    widths = []
     for _ in range(int(user.text(".player small").split()[-1])):
-        assert step.evaluate("box => box.scrollHeight <= box.clientHeight + 1"), user.text(".step")
-        widths.append(user.press("ArrowRight").node("CO").bounding_box()["width"])
+        assert user.page.evaluate(STEP_FITS), user.text(".step")
+        widths.append(user.press("ArrowRight").page.evaluate(WIDTH_OF_CO))
     assert sorted(widths)[len(widths) // 2] > 1.5 * far
 
 
