@@ -4,12 +4,10 @@ from random import Random
 
 from wumpus.world import START, Grid, Square, Squares, only
 
-PIT_DENSITY = 0.2
 
-
-def random_breezes(grid: Grid, steps: int, rng: Random) -> dict[Square, bool]:
+def random_breezes(grid: Grid, steps: int, rng: Random, density: float) -> dict[Square, bool]:
     """Whether there is a breeze on each of up to `steps` connected squares of a random cave."""
-    pits = Squares(at for at in grid.all if at != START and rng.random() < PIT_DENSITY)
+    pits = Squares(at for at in grid.all if at != START and rng.random() < density)
     visited = only(START)
     for _ in range(steps - 1):
         if safe := grid.beside(visited) - visited - pits:

@@ -33,7 +33,9 @@ def odd_exercises():
         bayes.Node.from_array(names[name], ODD[:2], [names[p] for p in cpt.names[:-1]], cpt.table)
         for name, cpt in bayes.examples.burglary().factors.items()
     ]
-    return make_exercises(seed=3, network=bayes.Network(nodes, ODD[1]))
+    too_rare = {"sampling", "weight", "counts", "information"}
+    kinds = [name for name, kind in KINDS.items() if kind.takes_a_network and name not in too_rare]
+    return make_exercises(kinds=kinds, seed=3, network=bayes.Network(nodes, ODD[1]))
 
 
 class Page(HTMLParser):

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from random import Random
@@ -21,6 +21,7 @@ ATTEMPTS_A_STORY = 60
 STRIDE = 7  # from a story that gives nothing to one that the next few exercises will not use
 CANDIDATES = 16  # new exercises, of which the one least like the earlier ones is kept
 PILOT = 15  # exercises from which a kind's usual length is found
+ENOUGH_ALIKE = 5  # of them with the same length, which is then usual
 WORK_RATIO = 1.6  # of the longest exercise of a kind to the shortest
 
 
@@ -36,23 +37,23 @@ class Variants:
         self._last_resemblance = (0, 0)
         for size in self._kind.sizes:  # the same trial for every seed, so that all are as hard
             attempts = self._attempts(Random(0), range(ATTEMPTS // 2), size)
-            if works := [exercise.work for exercise in islice(attempts, PILOT)]:
+            if works := _pilot_lengths(attempts):
                 self._size, self._least_work = size, _start_of_fullest_band(works)
                 break
 
     def __len__(self) -> int:
         return len(self._questions)
 
-    def _attempts(self, rng: Random, turns: Sequence[int], size: int) -> Iterator[Exercise]:
+    def _attempts(self, rng: Random, turns: Iterable[int], size: int) -> Iterator[Exercise]:
         for turn in turns:
             with suppress(Unsuitable, TooLarge):
                 yield self._kind.make(Attempt(rng, turn, size, self._network))
 
     def draw(self, rng: Random, turn: int) -> Exercise | None:
         """A new exercise, if any is left; where possible, with new answers and a new shape."""
-        turns = [
+        turns = (
             turn + at // ATTEMPTS_A_STORY * STRIDE for at in range(ATTEMPTS if self._size else 0)
-        ]
+        )
         new = (
             exercise
             for exercise in self._attempts(rng, turns, self._size)
@@ -77,6 +78,15 @@ class Variants:
     def _resemblance(self, exercise: Exercise) -> tuple[int, int]:
         """How many earlier exercises have the same answers, and how many the same shape."""
         return self._answers[_answers(exercise)], self._shapes[exercise.shape]
+
+
+def _pilot_lengths(exercises: Iterator[Exercise]) -> list[int]:
+    works = []
+    for exercise in islice(exercises, PILOT):
+        works.append(exercise.work)
+        if works.count(exercise.work) == ENOUGH_ALIKE:
+            break
+    return works
 
 
 def _in_band(work: int, least: int) -> bool:

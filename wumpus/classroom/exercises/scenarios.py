@@ -9,13 +9,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayes import Network, Node
 from bayes.documents import Figure, Tabular
 from bayes.documents.elements import Element
 from bayes.drawing.svg import picture
 from bayes.formats import bif
-from bayes.model import Factor, State
+from bayes.model import Factor, State, Table
 from bayes.model.dag import Dag
 from bayes.model.printing import conditional_table
 from wumpus.classroom.exercises.exercise import Passage
@@ -109,6 +110,12 @@ def _without_tooltips(tree: Element) -> Element:
     return tree._replace(children=tuple(children))
 
 
+def true_or_false_rows(chances_of_true: ArrayLike) -> Table:
+    """A table with a column for True and one for False, from round numbers."""
+    chances = np.asarray(chances_of_true)[..., None]
+    return np.concatenate([chances, 1 - chances], axis=-1).round(2)
+
+
 def spelt(states: Mapping[str, State]) -> dict[str, str]:
     """An assignment with its states spelt as in a file."""
     return {name: str(state) for name, state in states.items()}
@@ -170,30 +177,37 @@ def _from_network(whole: Network, size: int, rng: Random) -> Scenario:
 
 
 def _from_story(title: str, story: dict[str, Any], size: int, rng: Random) -> Scenario:
-    variables = {
-        name: StoryVariable(**fields) for name, fields in story.items() if name != "setting"
-    }
-    graph = Dag({name: tuple(variable.parents) for name, variable in variables.items()}, title)
+    variables, graph = _story_variables(title), _story_graph(title)
     # A cause with only one effect can go unmentioned without making the story false.
     optional = [n for n in graph.order if not graph.parents[n] and len(graph.children[n]) == 1]
-    dropped = {name for name in optional if rng.random() < 0.3}
-    parents = {
-        name: tuple(parent for parent in causes if parent not in dropped)
-        for name, causes in graph.parents.items()
-        if name not in dropped
-    }
-    names = _ancestral_set(Dag(parents, title), size, rng)
+    graph = _story_graph(title, frozenset(name for name in optional if rng.random() < 0.3))
+    names, parents = _ancestral_set(graph, size, rng), graph.parents
     nodes = []
     for name in names:
-        chances = np.array(_chances(variables[name], len(parents[name]), rng))
-        table = np.stack([chances, np.round(1 - chances, 2)], axis=-1)
+        table = true_or_false_rows(_chances(variables[name], len(parents[name]), rng))
         nodes.append(Node.from_array(name, (True, False), parents[name], table))
     meanings = {name: variables[name].means for name in names}
     degrees = {name: variables[name].degree for name in names if variables[name].degree}
     return Scenario(Network(nodes, title), story["setting"], meanings, degrees)
 
 
-def _chances(variable: StoryVariable, parents: int, rng: Random) -> Any:
+@cache
+def _story_variables(title: str) -> dict[str, StoryVariable]:
+    story = dict(_stories("stories.toml"))[title]
+    return {name: StoryVariable(**fields) for name, fields in story.items() if name != "setting"}
+
+
+@cache
+def _story_graph(title: str, dropped: frozenset[str] = frozenset()) -> Dag:
+    parents = {
+        name: tuple(parent for parent in variable.parents if parent not in dropped)
+        for name, variable in _story_variables(title).items()
+        if name not in dropped
+    }
+    return Dag(parents, title)
+
+
+def _chances(variable: StoryVariable, parents: int, rng: Random) -> ArrayLike:
     """P(true) for each row, true parents first: round numbers that rise with each true parent."""
     if not parents:
         return rng.choice([0.4, 0.6, 0.7] if variable.common else [0.1, 0.2, 0.25, 0.3, 0.4])

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from bayes.documents import Figure, Tabular, rows_left_out
@@ -68,6 +69,15 @@ class Case(ABC):
     @abstractmethod
     def usual_errors(self, got: Answer) -> Iterator[UsualError]:
         """Those that would give this wrong answer, the likeliest first."""
+
+    def wrong_answers(self) -> Iterator[tuple[UsualError, Answer]]:
+        """What each usual error would give, where that can be worked out."""
+        return iter(())
+
+    @cached_property
+    def known_wrong(self) -> list[tuple[UsualError, Answer]]:
+        """The same, kept for the rest of the class."""
+        return list(self.wrong_answers())
 
     def possible_errors(self, got: Answer) -> Iterator[UsualError]:
         """Those that fit it only as many others would. They count if other cases show them."""

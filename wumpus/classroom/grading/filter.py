@@ -161,15 +161,19 @@ class FilterCase(Case):
         """The forward algorithm. In the first `still` steps, it makes no prediction."""
         moves = SparseTransition.of(self.matrix if matrix is None else matrix)
         belief = np.array(list(self.prior.values()))
+        likelihoods = {
+            seen: np.array([row[seen] if seen else 1 for row in self.sensor.values()])
+            for seen in set(observations)
+        }
         for step, seen in enumerate(observations):
-            likelihood = np.array([row[seen] if seen else 1 for row in self.sensor.values()])
-            belief = update(belief if step < still else predict(belief, moves), likelihood).belief
+            predicted = belief if step < still else predict(belief, moves)
+            belief = update(predicted, likelihoods[seen]).belief
         return dict(zip(self.prior, belief.tolist(), strict=True))
 
     def usual_errors(self, got: Answer) -> Iterator[UsualError]:
         if in_proportion(got, self.expected) and not agree(got, self.expected, self.prior):
             yield PERCENTAGES if are_percentages(got, self.expected) else UNSCALED
-        yield from (error for error, answer in self._wrong() if in_proportion(got, answer))
+        yield from (error for error, answer in self.known_wrong if in_proportion(got, answer))
 
     def possible_errors(self, got: Answer) -> Iterator[UsualError]:
         if len(self.observations) == LONG and got and not any(got.values()):
@@ -196,8 +200,7 @@ class FilterCase(Case):
             matrix[:, state] = matrix @ column
         return matrix
 
-    def _wrong(self) -> Iterator[tuple[UsualError, Answer]]:
-        """What each usual error would give."""
+    def wrong_answers(self) -> Iterator[tuple[UsualError, Answer]]:
         seen = self.observations
         yield TRANSPOSED, self.belief(seen, self.matrix.T)
         yield IN_PLACE, self.belief(seen, self._in_place())
@@ -253,7 +256,7 @@ def _case(level: FilterLevel, rng: Random) -> FilterCase:
         hidden = {GAPS_SKIPPED} if not level.gaps else set()
         hidden |= {EVIDENCE_IGNORED, WRONG_ORDER} if level.gaps == 1 else set()
         hidden |= {BELIEF_FORGOTTEN} if steps == 1 else {LATE_START} if steps > 3 else set()
-        wrong = (answer for error, answer in short._wrong() if error not in hidden)
+        wrong = (answer for error, answer in short.wrong_answers() if error not in hidden)
         if not any(agree(answer, short.expected, states, LEAST_CHANGE) for answer in wrong):
             return FilterCase(prior, transition, sensor, seen)
 

@@ -158,7 +158,7 @@ class PitsCase(Case):
             yield OFF_BOARD if outside else OFF_FRONTIER
         elif len(self.frontier) <= MOST_FRONTIER and got.keys() & exact:
             yield from (
-                error for error, answer in self._wrong if answer and agree(got, answer, exact)
+                error for error, answer in self.known_wrong if answer and agree(got, answer, exact)
             )
             if are_percentages(got, exact):
                 yield PERCENTAGES
@@ -194,9 +194,7 @@ class PitsCase(Case):
                 groups = [group for group in groups if not group & beside] + [beside.union(*linked)]
         return [{at: self.expected[at] for at in group} for group in groups]
 
-    @cached_property
-    def _wrong(self) -> list[tuple[UsualError, Answer]]:
-        """What each usual error would give."""
+    def wrong_answers(self) -> Iterator[tuple[UsualError, Answer]]:
         prior, felt = self.prior, self.breezes
 
         def with_prior(other: float) -> Answer:
@@ -212,17 +210,16 @@ class PitsCase(Case):
             }
 
         beside = grid_of(self.size).neighbours
-        return [
-            (EVIDENCE_IGNORED, dict.fromkeys(self.frontier, prior)),
-            (SWAPPED, with_prior(1 - prior)),
-            (UNWEIGHTED, with_prior(0.5)),
-            (PITS_ONLY, with_prior(prior / (1 + prior))),
-            (FIXED_PRIOR, with_prior(USUAL_PRIOR)),
-            (CALM_IGNORED, if_fitting(lambda at, pits: not felt[at] or self._fits(at, pits))),
-            (ONE_PIT, if_fitting(lambda at, pits: len(pits & beside(at)) == felt[at])),
-            (COMPLEMENT, {square: 1 - self.expected[square] for square in self.frontier}),
-            *((OFF_BOARD, self.without_walls(*sides)) for sides in ((2, 1), (2, 0), (0, 1))),
-        ]
+        yield EVIDENCE_IGNORED, dict.fromkeys(self.frontier, prior)
+        yield SWAPPED, with_prior(1 - prior)
+        yield UNWEIGHTED, with_prior(0.5)
+        yield PITS_ONLY, with_prior(prior / (1 + prior))
+        yield FIXED_PRIOR, with_prior(USUAL_PRIOR)
+        yield CALM_IGNORED, if_fitting(lambda at, pits: not felt[at] or self._fits(at, pits))
+        yield ONE_PIT, if_fitting(lambda at, pits: len(pits & beside(at)) == felt[at])
+        yield COMPLEMENT, {square: 1 - self.expected[square] for square in self.frontier}
+        for sides in (2, 1), (2, 0), (0, 1):
+            yield OFF_BOARD, self.without_walls(*sides)
 
     def without_walls(self, before: int, after: int) -> Answer:
         """The answer in a cave with more rows and columns before these, and after them."""
@@ -305,5 +302,5 @@ def _cases(level: PitsLevel, rng: Random) -> tuple[Case, ...]:
 
 def _position(level: PitsLevel, rng: Random) -> PitsCase:
     grid = grid_of(rng.choice(level.sizes))
-    breezes = random_breezes(grid, rng.choice(level.visited), rng)
+    breezes = random_breezes(grid, rng.choice(level.visited), rng, USUAL_PRIOR)
     return PitsCase(grid.size, breezes, rng.choice(level.priors))

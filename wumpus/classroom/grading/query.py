@@ -158,14 +158,9 @@ class QueryCase(Case):
     def usual_errors(self, got: Answer) -> Iterator[UsualError]:
         if in_proportion(got, self.expected):
             yield PERCENTAGES if are_percentages(got, self.expected) else NOT_NORMALISED
-        yield from dict.fromkeys(e for e, answer in self._wrong if agree(got, answer, answer))
+        yield from dict.fromkeys(e for e, answer in self.known_wrong if agree(got, answer, answer))
 
-    @cached_property
-    def _wrong(self) -> list[tuple[UsualError, Answer]]:
-        return list(self._wrong_answers())
-
-    def _wrong_answers(self) -> Iterator[tuple[UsualError, Answer]]:
-        """What each usual error would give."""
+    def wrong_answers(self) -> Iterator[tuple[UsualError, Answer]]:
         network, target, evidence = self.network, self.target, self.evidence
 
         def changed(nodes: PlainNetwork) -> Answer:

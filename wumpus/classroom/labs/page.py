@@ -84,7 +84,7 @@ class LabPage(Page[LabState]):
         static, cave = Path(__file__).with_name("static"), hosts.FRONT_END
         workers, gestures = cave.scripts
         guests = {
-            "agent": cave._replace(scripts=(gestures, *EXPLORER.scripts)),
+            "agent": cave._replace(scripts=(gestures, *EXPLORER.scripts), guest=EXPLORER),
             "network": EXPLORER,
         }
         sheets = Path(bayes.documents.__file__).with_name("style.css"), static / "lab.css"

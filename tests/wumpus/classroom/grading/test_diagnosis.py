@@ -12,12 +12,9 @@ from wumpus.classroom.grading.agent_task import agent_task
 from wumpus.classroom.grading.assignments import assignment_named
 from wumpus.classroom.grading.feedback import feedback_text
 from wumpus.classroom.grading.grades import AssignmentOptions
-from wumpus.classroom.grading.marking import mark
 from wumpus.classroom.submissions.candidates import AN_AGENT
-from wumpus.classroom.submissions.finding import find_one
 from wumpus.cli import main
 from wumpus.experiments.setting import Setting
-from wumpus.runner.isolation import in_this_process
 from wumpus.world import load_replay
 
 DIVIDED, UNKNOWN = "mass[square] / total", "- set(breezes))"
@@ -43,13 +40,12 @@ SLIPS = [
 
 
 @pytest.fixture
-def marked(write):
+def marked(mark_here):
     def marked(assignment, code, changes=()):
         for old, new in dict(changes).items():
             assert old in code
             code = code.replace(old, new)
-        work = find_one(Path(write(assignment.wanted.starter, code)), assignment.wanted)
-        return mark(assignment, work, runner=in_this_process)
+        return mark_here(assignment, code)
 
     return marked
 

@@ -83,8 +83,8 @@ def test_a_fault_costs_only_its_case(mark, pits, sample):
     }
 
 
-def test_a_slip_keeps_half_and_shows_its_smallest_case(mark, pits, sample):
-    grade = mark(pits, sample["solution"]("pits", "not normalised"))
+def test_a_slip_keeps_half_and_shows_its_smallest_case(mark_here, pits, sample):
+    grade = mark_here(pits, sample["solution"]("pits", "not normalised"))
     assert [part.points for part in grade.parts] == [10] * 5
     [finding] = grade.findings
     exec(sample["solution"]("pits", "not normalised"), names := {})

@@ -150,7 +150,8 @@ def _claim(network: Network, x: str, y: str, rng: Random) -> IndependenceClaim:
     others = [name for name in network.order if name not in (x, y)]
     choices = [given for count in range(3) for given in combinations(others, count)]
     holds = rng.random() < 0.5
-    given = rng.choice([g for g in choices if network.d_separated(x, y, g) == holds] or choices)
+    rng.shuffle(choices)
+    given = next((g for g in choices if network.d_separated(x, y, g) == holds), choices[0])
     paths, are_all = PathFinder(network, given).between(x, y)
     require(are_all and len(paths) <= MOST_PATHS)
     return IndependenceClaim(x, y, given, paths, network.d_separated(x, y, given))

@@ -20,6 +20,8 @@ from wumpus.world.phrases import in_words
 
 SIZES = [(4, 4), (4, 4), (5, 4), (4, 5), (5, 5)]
 PRIORS = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
+RULES_WITH = {prior: replace(RULES["aima"], pit_prior=prior) for prior in PRIORS}
+PIT_DENSITY = 0.15  # in the caves that are walked; denser ones give fewer and duller positions
 FEWEST_LAYOUTS, MOST_LAYOUTS, MOST_SQUARES = 5, 8, 4
 
 
@@ -28,14 +30,14 @@ def pits(attempt: Attempt) -> Exercise:
     rng = attempt.rng
     size, prior = rng.choice(SIZES), rng.choice(PRIORS)
     grid = grid_of(size)
-    breezes = random_breezes(grid, rng.randint(3, 10), rng)
+    breezes = random_breezes(grid, rng.randint(5, 9), rng, PIT_DENSITY)
     require(sum(breezes.values()) >= 2)
     require(breezes != EXERCISE)  # every student has the textbook's solution
-    known = Knowledge.of(replace(RULES["aima"], pit_prior=prior), size, breezes)
+    known = Knowledge.of(RULES_WITH[prior], size, breezes)
     require(grid.around(known.visited) != grid.all)  # the wumpus needs a square too
     proved = deduce(known)
     frontier = sorted(known.frontier - proved.no_pit)
-    require(not proved.pit and len(frontier) <= MOST_SQUARES)
+    require(len(frontier) <= MOST_SQUARES and not proved.pit)
     square, posterior = rng.choice(frontier), pit_probabilities(size, breezes, prior)
     working = pit_layouts(known, square, most=MOST_LAYOUTS)
     require(list(working.squares) == frontier)

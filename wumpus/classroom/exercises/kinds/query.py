@@ -1,14 +1,17 @@
 """A query by enumeration or by variable elimination, in which all of the evidence matters."""
 
+from functools import reduce
 from math import prod
+from operator import mul
 from typing import NamedTuple
 
 from bayes.documents import RichText, joined, number
 from bayes.model import State, Variable, describe
 from bayes.working import EliminationWorking, EnumerationWorking
 from wumpus.classroom.exercises.exercise import Exercise, Part, is_informative
-from wumpus.classroom.exercises.scenarios import Attempt, Scenario, require, spelt
+from wumpus.classroom.exercises.scenarios import MOST_ENTRIES, Attempt, Scenario, require, spelt
 
+LEAST_EVIDENCE = 2e-9  # its probability
 MOST_PRODUCTS = 12
 MOST_FACTOR_ROWS = 9  # in a factor that summing out makes
 
@@ -50,9 +53,15 @@ class Question(NamedTuple):
         network, name, evidence = self.scenario.network, self.target.name, self.evidence
         fewer = {left: {n: s for n, s in evidence.items() if n != left} for left in evidence}
         require(not any(network.d_separated(name, left, rest) for left, rest in fewer.items()))
-        require(network.log_probability(evidence) > -20)
+        require(all(cpt.table.size <= MOST_ENTRIES for cpt in network.factors.values()))
+        joint = reduce(mul, network.factors.values())  # so small that no plan would pay
+
+        def p(states: dict[str, State]) -> float:
+            return float(joint.restrict(states).table.sum())
+
+        require(p(evidence) > LEAST_EVIDENCE)
         answer, *guesses = (
-            network.query(name, given)[self.state] for given in [evidence, {}, *fewer.values()]
+            p(given | {name: self.state}) / p(given) for given in [evidence, {}, *fewer.values()]
         )
         require(is_informative(answer, [*guesses, *self.entries]))
         return answer

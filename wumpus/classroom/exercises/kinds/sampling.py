@@ -87,7 +87,7 @@ def weights(attempt: Attempt) -> Exercise:
     scenario, target, state, evidence = asked
     network, exact = scenario.network, _estimable(asked)
     working = _drawn(network, evidence, "likelihood-weighting", 2, attempt.rng, target)
-    first, second = working.samples
+    first, second = sorted(working.samples, key=lambda sample: sample.states[target.name] != state)
     require(first.states[target.name] == state != second.states[target.name])
     require(min(first.weight, second.weight) > 1e-3)
     estimate = first.weight / working.total
@@ -96,7 +96,7 @@ def weights(attempt: Attempt) -> Exercise:
 
     task = f"Likelihood weighting, with the evidence {describe(evidence)}, gives two samples."
     rows = [
-        [str(at), *map(str, sample.states.values())] for at, sample in enumerate(working.samples, 1)
+        [str(at), *map(str, sample.states.values())] for at, sample in enumerate([first, second], 1)
     ]
     parts = [
         Part.probability("Find the weight of sample 1.", first.weight),
@@ -116,7 +116,7 @@ def weights(attempt: Attempt) -> Exercise:
             f". The exact value is {number(exact, 3)}.",
         ),
     ]
-    samples = [spelt(sample.states) for sample in working.samples]
+    samples = [spelt(sample.states) for sample in (first, second)]
     return Exercise(
         "Likelihood weighting",
         [*scenario.with_tables(), task, Tabular("Samples", ["", *network.order], rows, labels=1)],

@@ -1,6 +1,7 @@
 """A hidden cause and a fallible test: Bayes' rule, the best choice, and the value of the test."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import bayes
@@ -35,8 +36,7 @@ class Screening(NamedTuple):
     @property
     def network(self) -> bayes.Network:
         """Cause → Effect."""
-        effect = bayes.Node("Effect", {True: self.hit, False: self.false_alarm}, ["Cause"])
-        return bayes.Network([bayes.Node("Cause", self.prior), effect])
+        return _network(self.prior, self.hit, self.false_alarm)
 
     @property
     def seen(self) -> str:
@@ -45,8 +45,7 @@ class Screening(NamedTuple):
 
     def working(self, effect: bool) -> EnumerationWorking:
         """P(Cause | Effect=effect), by enumeration."""
-        network = self.network
-        return EnumerationWorking(network, (network.variables["Cause"],), {"Effect": effect})
+        return _working(self.prior, self.hit, self.false_alarm, effect)
 
     def total_probability(self, effect: bool) -> tuple[str, str]:
         """P(e) = P(c) P(e | c) + P(¬c) P(e | ¬c), and then the same in numbers."""
@@ -70,6 +69,18 @@ class Screening(NamedTuple):
         """The numbers, for a program."""
         rates = {"prior": self.prior, "hit_rate": self.hit, "false_alarm_rate": self.false_alarm}
         return rates | {"positive": self.is_positive}
+
+
+@lru_cache(maxsize=8)  # an exercise asks for each several times
+def _network(prior: float, hit: float, false_alarm: float) -> bayes.Network:
+    effect = bayes.Node("Effect", {True: hit, False: false_alarm}, ["Cause"])
+    return bayes.Network([bayes.Node("Cause", prior), effect])
+
+
+@lru_cache(maxsize=8)
+def _working(prior: float, hit: float, false_alarm: float, effect: bool) -> EnumerationWorking:
+    network = _network(prior, hit, false_alarm)
+    return EnumerationWorking(network, (network.variables["Cause"],), {"Effect": effect})
 
 
 def bayes_rule(attempt: Attempt) -> Exercise:
@@ -101,17 +112,17 @@ def decision(attempt: Attempt) -> Exercise:
     (cautious, bold), utilities = case.actions, _utilities(attempt, case)
     choice = bayes.Decision(case.network, utilities, depends_on="Cause")
     evidence = {"Effect": case.is_positive}
-    values, best = choice.expected_utilities(evidence), choice.best_action(evidence)
-    posterior = case.working(case.is_positive).posterior
-    require(is_informative(posterior[True], [case.prior, case.hit]))
+    values = choice.expected_utilities(evidence)
+    best = max(values, key=values.__getitem__)
     require(abs(values[cautious] - values[bold]) >= 1)
     # Most draws would simply follow the test, and a student could guess the choice from that.
     require(
         (best == cautious) != case.is_positive
         or rng.random() < (0.22 if case.is_positive else 0.06)
     )
-    for action, without_evidence in choice.expected_utilities().items():
-        require(abs(values[action] - without_evidence) > 4 * UTILITY_TOLERANCE)
+    posterior, blind = case.working(case.is_positive).posterior, choice.expected_utilities()
+    require(is_informative(posterior[True], [case.prior, case.hit]))
+    require(all(abs(values[action] - blind[action]) > 4 * UTILITY_TOLERANCE for action in blind))
 
     given = [f"{case.text} {case.observation}", *_choice(case, utilities)]
     parts = [_utility_part(f"Find the expected utility of “{a}”.", values[a]) for a in values]
@@ -124,7 +135,7 @@ def decision(attempt: Attempt) -> Exercise:
     ]
     working = _expected_utilities(utilities, posterior[True], values)
     solution += [RichText(f"({letter}) ", line) for letter, line in zip("ab", working, strict=True)]
-    before = choice.best_action()
+    before = max(blind, key=blind.__getitem__)
     remark = f"Without the evidence, it would be “{before}”" + (" too" if before == best else "")
     solution.append(f"(c) The choice is “{best}”, with the higher expected utility. {remark}.")
     data = case.data() | _utility_data(utilities)

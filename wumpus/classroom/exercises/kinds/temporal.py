@@ -11,7 +11,7 @@ from bayes.temporal.filtering import FilterStep, predict, update
 from bayes.temporal.particles import particle_step
 from bayes.temporal.transitions import SparseTransition
 from wumpus.classroom.exercises.exercise import Exercise, Part, Passage, is_informative, written_out
-from wumpus.classroom.exercises.scenarios import Attempt, require
+from wumpus.classroom.exercises.scenarios import Attempt, require, true_or_false_rows
 
 STATES = (True, False)  # so state 0 is True
 PARTICLES = 5
@@ -35,7 +35,8 @@ class HiddenProcess(NamedTuple):
         prior = rng.choice([0.2, 0.3, 0.4, 0.5, 0.6])
         signs = [rng.choice([0.7, 0.8, 0.9]), rng.choice([0.1, 0.2, 0.3, 0.4])]
         seen = tuple(rng.choice(STATES) for _ in range(steps))
-        return cls(story, _rows(prior), _rows([stays, 1 - leaves]), _rows(signs), seen)
+        prior_row, transition = true_or_false_rows(prior), true_or_false_rows([stays, 1 - leaves])
+        return cls(story, prior_row, transition, true_or_false_rows(signs), seen)
 
     def state(self, step: int | str, value: bool | None = None) -> str:
         """The hidden variable at a step, as in Rain₂ or Rain₂=True."""
@@ -93,11 +94,6 @@ class HiddenProcess(NamedTuple):
     def entries(self) -> list[float]:
         """The numbers that a student could copy from a table."""
         return [*self.prior, *self.transition.flat, *self.sensor.flat]
-
-
-def _rows(chances_of_true: float | list[float]) -> Table:
-    chances = np.array(chances_of_true)
-    return np.stack([chances, 1 - chances], axis=-1).round(2)
 
 
 def _symbol(name: str, step: int | str, value: bool | None = None) -> str:
