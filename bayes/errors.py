@@ -52,7 +52,28 @@ class ImpossibleEvidence(BayesError):
 
 
 class NotIdentifiable(BayesError):
-    """A causal question whose answer the cases, or the network's tables, leave open."""
+    """A causal question whose answer the cases, or the network's tables, leave open.
+
+    The advice is also held as data, so that a command or a page can put it in its own words.
+    """
+
+    def __init__(self, reason: str, required: Iterable[str] = (), can_assume: bool = True) -> None:
+        self.reason = reason  # the message without any advice that names an option
+        self.required = tuple(required)  # arrows such as "A->B"; the true one would settle it
+        self.can_assume = can_assume  # whether `assume_causal` would give an answer
+        super().__init__(reason)
+
+    def __str__(self) -> str:
+        return self.advising("required=", "assume_causal=True")
+
+    def advising(self, require: str, assume: str) -> str:
+        """The message, with this spelling of the two options."""
+        parts = [self.reason]
+        if self.required:
+            parts.append(require + " or ".join(f'"{arrow}"' for arrow in self.required))
+        if self.can_assume:
+            parts.append(f"or take the network at its word with {assume}")
+        return ", ".join(parts)
 
 
 class TooLarge(BayesError):

@@ -168,8 +168,8 @@ class BayesianNetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
             X = validation.validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
             if X.dtype == object:
                 X = np.frompyfunc(lambda c: c if isinstance(c, Hashable) else str(c), 1, 1)(X)
-        missing = self.missing
-        data = Dataset(X, missing=[missing] if isinstance(missing, (int, float)) else missing)
+        missing = [self.missing] if isinstance(self.missing, (int, float)) else self.missing
+        data = Dataset(X, missing=missing, header=True)  # for scikit-learn, every row is a case
         if reset:
             self._names = [name if is_frame else f"x{name}" for name in data.columns]
         return data.renamed(self._names)

@@ -1,13 +1,14 @@
 """The effect of an intervention, and the counterfactual: what would have happened under one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 import numpy as np
 
 from bayes.causal.adjustment import argument_for
-from bayes.causal.identification import OR_ASSUME, check_identifiable, without_arrows
+from bayes.causal.identification import check_identifiable, refusal, without_arrows
 from bayes.documents import Block
-from bayes.errors import NotIdentifiable, listing
+from bayes.errors import ImpossibleEvidence, NotIdentifiable, TooLarge, listing
 from bayes.inference.junction_tree import JunctionTreeEngine
 from bayes.model import (
     Distribution,
@@ -20,7 +21,7 @@ from bayes.model import (
 )
 from bayes.model.interventions import intervened_nodes
 from bayes.model.network_data import nodes_with
-from bayes.model.structure_notes import never_observed
+from bayes.model.structure_notes import never_observed, unseen_rows
 
 MOST_WEIGHT_UNSEEN = 0.05  # on table rows without a case; it bounds the error that they can cause
 
@@ -46,23 +47,13 @@ class Effect(Distribution):
 
 
 def effect(
-    network: NetworkData,
-    targets: Targets,
-    settings: Evidence,
-    assume_causal: bool,
-    sparse: Mapping[str, float],
+    network: NetworkData, targets: Targets, settings: Evidence, assume_causal: bool
 ) -> Effect:
-    """P(targets | do(settings)), from the network with the arrows into what is set cut.
-
-    `sparse` has the number of cases of each fitted table on some of whose rows none fell.
-    """
-    after = NetworkData(nodes_with(network, intervened_nodes(network, settings)), network.name)
-    names, causes = [variable.name for variable in targets], set(settings)
+    """P(targets | do(settings)), from the network with the arrows into what is set cut."""
+    after, names = _after(network, settings), [variable.name for variable in targets]
     try:
-        check_identifiable(network, causes, names)
-        affected = network.descendants(causes) & after.ancestors(names) - causes
-        _check_overlap(network, after, {name: sparse[name] for name in sparse if name in affected})
-        argument = argument_for(network, causes, set(names))
+        check_effect(network, settings, names)
+        argument = argument_for(network, set(settings), set(names))
     except NotIdentifiable:
         if not assume_causal:
             raise
@@ -71,17 +62,48 @@ def effect(
     return Effect(targets, JunctionTreeEngine(after).query(targets, None), notation, argument)
 
 
-def _check_overlap(network: NetworkData, after: NetworkData, sparse: Mapping[str, float]) -> None:
+def check_effect(
+    network: NetworkData,
+    settings: Evidence,
+    targets: Collection[str] | None = None,
+    evidence: Evidence = {},
+) -> None:
+    """Refuse P(targets | do(settings), evidence) unless the cases give it. By default, ask of all.
+
+    This is the one rule behind `do`, `effect`, the command and the explorer.
+    """
+    hard, soft = (findings := Findings.read(network.variables, evidence)).hard, findings.soft
+    check_identifiable(network, settings, None if targets is None else [*targets, *soft], hard)
+    with suppress(ImpossibleEvidence):  # which the query itself reports
+        _check_overlap(network, settings, targets, evidence)
+
+
+def _check_overlap(
+    network: NetworkData, settings: Evidence, targets: Collection[str] | None, evidence: Evidence
+) -> None:
     """Refuse an effect that rests on table rows that the cases never met (positivity)."""
-    as_seen, as_set = JunctionTreeEngine(network), JunctionTreeEngine(after)
-    for name, cases in sparse.items():
+    affected = network.descendants(settings) - settings.keys()
+    if targets is not None:
+        affected &= without_arrows(network, into=settings).ancestors([*targets, *evidence])
+    unseen = {name: rows for name in sorted(affected) if (rows := unseen_rows(network, name)).any()}
+    if not unseen:
+        return
+    engine = JunctionTreeEngine(_after(network, settings))
+    for name, rows in unseen.items():
         parents = network.variables.targets(network.parents[name])
-        is_unseen = cases * as_seen.query(parents, None).table < 1 - 1e-9
-        if (weight := as_set.query(parents, None).table[is_unseen].sum()) > MOST_WEIGHT_UNSEEN:
-            raise NotIdentifiable(
-                f"the cases cannot give this effect, since {weight:.0%} of it rests on rows of the"
-                f" table of {name!r} on which no case fell. Collect such cases, {OR_ASSUME}"
-            )
+        try:
+            weight = engine.query(parents, evidence).table[rows].sum()
+        except TooLarge:
+            share = "an unknown share"
+        else:
+            share = f"{weight:.0%}" if weight > MOST_WEIGHT_UNSEEN else ""
+        if share:
+            reason = f"{share} of it rests on rows of the table of {name!r} on which no case fell"
+            raise refusal(settings, f"{reason}. Collect such cases")
+
+
+def _after(network: NetworkData, settings: Evidence) -> NetworkData:
+    return NetworkData(nodes_with(network, intervened_nodes(network, settings)), network.name)
 
 
 def counterfactual(
@@ -127,9 +149,10 @@ def _check_learnt_parts(
     if hidden := never_observed(network) & network.ancestors([*targets, *evidence]):
         raise NotIdentifiable(
             f"the counterfactual depends on {listing(sorted(hidden))}, which no case observed."
-            f" Measure that, {OR_ASSUME}"
+            " Measure that"
         )
     check_identifiable(network, settings, targets, evidence)
+    _check_overlap(network, settings, targets, {})
 
 
 def _check_mechanisms(network: NetworkData, names: set[str]) -> None:
@@ -144,5 +167,6 @@ def _check_mechanisms(network: NetworkData, names: set[str]) -> None:
         raise NotIdentifiable(
             f"a counterfactual needs deterministic mechanisms, but {listing(chancy)} depends on"
             " chance: a table does not say how the same case would have turned out under other"
-            " parents. Put the chance in a parent of its own, and use Node.deterministic"
+            " parents. Put the chance in a parent of its own, and use Node.deterministic",
+            can_assume=False,
         )

@@ -11,7 +11,6 @@ from bayes.model import NetworkData
 from bayes.model.dag import Arrow, Dag, closure
 from bayes.model.structure_notes import never_observed, undirected_arrows
 
-OR_ASSUME = "or take the network at its word with assume_causal=True"
 MOST_MEASUREMENTS_TRIED = 20
 
 
@@ -28,24 +27,21 @@ def check_identifiable(
     check_directions(network, causes, asked | given)
     if hidden and not is_identifiable(network, hidden, causes, asked, given):
         measure = _to_measure(network, hidden, causes, asked, given)
-        raise _refusal(causes, f"it depends on what was never observed. Measure {measure}")
+        raise refusal(causes, f"it depends on what was never observed. Measure {measure}")
 
 
 def check_directions(network: NetworkData, causes: set[str], targets: set[str]) -> None:
     """Refuse an effect that depends on the direction of an undirected edge."""
     if edges := list(_open_directions(network, causes, targets)):
         listed, (first, second) = listing([f"{a} - {b}" for a, b in edges]), edges[0]
-        raise _refusal(
-            causes,
-            f"they cannot tell the direction of {listed}."
-            " Learn again with the true direction,"
-            f' required="{first}->{second}" or "{second}->{first}"',
-        )
+        reason = f"they cannot tell the direction of {listed}. Learn again with the true direction"
+        raise refusal(causes, reason, [f"{first}->{second}", f"{second}->{first}"])
 
 
-def _refusal(causes: set[str], reason: str) -> NotIdentifiable:
+def refusal(causes: Iterable[str], reason: str, required: Iterable[str] = ()) -> NotIdentifiable:
+    """The error for an effect that the cases cannot give."""
     effect = f"this effect of {listing(sorted(causes))}"
-    return NotIdentifiable(f"the cases cannot give {effect}, since {reason}, {OR_ASSUME}")
+    return NotIdentifiable(f"the cases cannot give {effect}, since {reason}", required)
 
 
 def _open_directions(network: NetworkData, causes: set[str], targets: set[str]) -> Iterator[Arrow]:

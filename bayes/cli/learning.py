@@ -31,6 +31,7 @@ def fit(
     smoothing: Annotated[float | None, Parameter(validator=validators.Number(gte=0))] = None,
     confidence: Annotated[float, Parameter(validator=validators.Number(gte=0))] = 0.0,
     hidden: Sequence[str] = (),
+    skip_unknown: bool = False,
     table: TableOptions = TableOptions(),
     restarts: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
     seed: SeedOption = 0,
@@ -50,6 +51,7 @@ def fit(
         confidence: Treat each row of the network's own tables as this many cases already seen.
         hidden: A variable that has no column; with arrows, NAME=a,b or NAME=3 gives its states.
             Repeat it for each.
+        skip_unknown: Take a cell that is none of its variable's states as empty.
         restarts: From how many random starts EM learns a hidden variable; by default, 32.
         output: Save the network to this file, instead of showing its tables.
     """
@@ -63,6 +65,7 @@ def fit(
             smoothing=smoothing,
             confidence=confidence,
             hidden=_hidden_variables(hidden),
+            unknown="skip" if skip_unknown else "raise",
             restarts=restarts,
             seed=seed,
             progress=advance,
@@ -151,7 +154,8 @@ def learn(
             first: no arrow runs to an earlier tier.
         start: A network file, an example, or arrows, from which a search by score sets out.
         max_parents: The most parents that a variable may have.
-        column: A column to use; by default, all but ids and free text. Repeat it for each.
+        column: The columns to use, with commas between; by default, all but ids and free text.
+            A name that has a comma goes in double quotes.
         target: The variable to be predicted, for the method tan.
         equivalent_sample_size: The weight of the prior in the score bdeu; by default, 1.
         significance: The level of the tests in the method pc; by default, 0.01.
@@ -173,10 +177,10 @@ def learn(
             required=_arrows(require),
             forbidden=_arrows(forbid),
             allowed=_arrows(allow) if allow else None,
-            tiers=_tiers(tier),
+            tiers=_name_lists(tier),
             start=None if start is None else _structure_named(start),
             max_parents=max_parents,
-            columns=column or None,
+            columns=[name for names in _name_lists(column) for name in names] or None,
             target=target,
             equivalent_sample_size=equivalent_sample_size,
             significance=significance,
@@ -232,8 +236,8 @@ def _arrows(texts: Iterable[str]) -> list[tuple[str, str]]:
     return [arrow for text in texts for arrow in arrows_in(_structure_named(text))]
 
 
-def _tiers(texts: Iterable[str]) -> list[list[str]]:
-    """The option --tier: names between commas."""
+def _name_lists(texts: Iterable[str]) -> list[list[str]]:
+    """The options --tier and --column: names between commas."""
     from bayes.learning.structures import names_between_commas
 
     return list(map(names_between_commas, texts))

@@ -26,6 +26,7 @@ COUNTS = (
     "The column {0!r} is not used as counts. If it says how many cases each row stands for, add"
     " --weights {0} (weights={0!r} in Python)"
 )
+TOTALS = "this row looks like totals; leave it out"
 T = TypeVar("T")
 Cases: TypeAlias = Any
 """A CSV or .xlsx file's path, a data frame, columns by name, a list of rows, or a `Dataset`."""
@@ -108,6 +109,9 @@ class Dataset:
         else:
             columns, rows = table_in_memory(source)
             self._places = Provenance(range(1, rows + 1))
+            for row in (-1, 0) if rows > 2 and columns and not header else ():
+                if is_totals(columns, row):
+                    raise DataError(f"{self.place(row)}: {TOTALS}, or keep it with header=True")
             if isinstance(source, dict) and hasattr(source, "weights"):  # our samples
                 self.weights = None if (source.weights == 1).all() else source.weights
         self.columns = _by_name(columns, names or (), marks)
@@ -298,10 +302,8 @@ class Dataset:
                 fault = f"a weight is a number, 0 or more, not {column.cell(row)!r}"
                 raise DataError(f"{self.place(row)}: {fault}")
             numbers[row] = 0
-        if isinstance(weights, str) and len(self):
-            is_last = is_totals(columns, -1)  # in a frame; a file's layout has none by now
-            if (total := -1 if is_last else first_subtotal(columns[1:], numbers)) is not None:
-                raise DataError(f"{self.place(total)}: this row looks like totals; leave it out")
+        if isinstance(weights, str) and (total := first_subtotal(columns[1:], numbers)) is not None:
+            raise DataError(f"{self.place(total)}: {TOTALS}")
         return numbers
 
 

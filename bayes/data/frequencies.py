@@ -33,6 +33,8 @@ def is_totals(columns: list[Column], row: int) -> bool:
     """Whether a row has a label that no other has, beside the sum or the means of the others."""
     texts = [displayed(column.cell(row)) for column in columns]
     is_word = np.isnan(values := measures_in(texts, columns[0].separator).numbers)
+    if is_word.all():
+        return False
     labels = [c for c in compress(columns, is_word) if (c.codes == c.codes[row]).sum() == 1]
     numeric, means = list(compress(columns, ~is_word)) if labels else [], 0
     for column, cell in zip(numeric, values[~is_word], strict=False):

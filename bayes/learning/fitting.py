@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from math import inf
 from numbers import Real
-from typing import NamedTuple, Self, TypeAlias, TypeVar
+from typing import Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bayes.arguments import Names, OnProgress, Seed, check_whole, names_in, no_progress
-from bayes.data.dataset import Dataset, EncodedCases, Reading
+from bayes.data.dataset import Dataset, EncodedCases, Reading, UnknownCell
 from bayes.data.evidence_rows import UNOBSERVED
 from bayes.errors import DataError, InvalidNetwork, InvalidQuery, did_you_mean, listing
+from bayes.learning.counts import Counts
 from bayes.learning.em import (
     EmRun,
     EStep,
@@ -36,7 +37,7 @@ from bayes.model import NetworkData, Node, State, Table, Variable, Variables
 from bayes.model.decision_network_data import DecisionNetworkData
 from bayes.model.metadata import FrozenDict
 from bayes.model.network_data import nodes_with
-from bayes.model.structure_notes import with_hidden
+from bayes.model.structure_notes import unseen_rows, with_hidden, with_unseen
 from bayes.sampling.draws import generator
 
 MOST_PSEUDO_COUNTS = 1e15
@@ -47,6 +48,9 @@ RECORDED = re.compile(r"([0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?) per (entry|row)")
 
 Hidden: TypeAlias = Names | Mapping[str, int | Iterable[State]]
 """The variables that are never observed; without a network, mapped to their states or a count."""
+
+OnUnknown: TypeAlias = Literal["raise", "skip"]
+"""What to do with a cell that is none of its variable's states."""
 
 WeightsT = TypeVar("WeightsT", Table, Table | None)
 
@@ -88,6 +92,7 @@ class FitOptions(NamedTuple):
     max_iterations: int = 500
     seed: Seed = 0
     progress: OnProgress | None = None
+    unknown: OnUnknown = "raise"
 
     def check(self) -> None:
         """Refuse a value that is out of range."""
@@ -110,6 +115,7 @@ class FitKeywords(Reading, total=False):
     max_iterations: int
     seed: Seed
     progress: OnProgress | None
+    unknown: OnUnknown
 
 
 def check_pseudo_count(name: str, number: float) -> None:
@@ -135,7 +141,7 @@ def fit_parameters(
         given, data = _from_arrows(parents_in(structure), read, options.hidden)
     for name in hidden:
         given.variables[name]  # refuses a misspelt name
-    encoded = data.encode(given.variables, hidden)
+    encoded, skipped = encode_cases(data, given.variables, options.unknown, hidden)
     is_inherited = options.smoothing is None and not options.confidence
     smoothing = Smoothing.of(given) if is_inherited else Smoothing(options.smoothing or 0)
     scaled, notes = counts_for_weights(encoded.weights)
@@ -145,8 +151,23 @@ def fit_parameters(
         has_prior = smoothing.cases or options.confidence
         notes = [f"{TOO_SMALL}, so the pseudo-counts may outweigh them"] if has_prior else []
     network, report = fit_encoded(given, encoded, data.place, smoothing, options)
-    report.notes = (*report.notes, *data.notes, *notes)
+    report.notes = (*report.notes, *data.notes, *skipped, *notes)
     return network, report
+
+
+def encode_cases(
+    data: Dataset, variables: Variables, unknown: OnUnknown, hidden: Collection[str] = ()
+) -> tuple[EncodedCases, list[str]]:
+    """The cases as states' positions, and a note of any cells that were skipped as unknown."""
+    if unknown not in ("raise", "skip"):
+        raise InvalidQuery(f"unknown is 'raise' or 'skip', not {unknown!r}")
+    try:
+        encoded = data.encode(variables, hidden, strict=unknown == "raise")
+    except UnknownCell as error:
+        advice = "To leave such cells out, use unknown='skip', or --skip-unknown"
+        raise UnknownCell(f"{error} {advice}") from None
+    note = f"Rows in which an unknown state counts as empty: {len(encoded.faults):,}"
+    return encoded, [note] if encoded.faults else []
 
 
 def _with_means(network: NetworkData, data: Dataset) -> NetworkData:
@@ -201,6 +222,7 @@ def fit_encoded(
         name: smoothing.per_entry(variable) + options.confidence * given.factors[name].table
         for name, variable in given.variables.items()
     }
+    are_independent = expectation is None
     expectation = expectation or EStep(given, cases, weights, place)
     starts = [given]
     if not expectation.is_complete:
@@ -226,8 +248,6 @@ def fit_encoded(
     blank_rows = int(empty.all(axis=0).sum())  # in which nothing is observed: they are no cases
     apart = _never_together(given, empty) if empty.any() else []
     tables = listing([f"P({name} | {', '.join(given.parents[name])})" for name in apart])
-    total = len(cases) - blank_rows if weights is None else float(weights.sum())
-    sparse = {name: total for name in unseen if unseen[name]} | dict.fromkeys(apart, 0.0)
     report = FitReport(
         cases=len(cases) - blank_rows,
         empty_cells=int(np.count_nonzero(empty)) - blank_rows * len(empty),
@@ -235,13 +255,28 @@ def fit_encoded(
         converged=run.converged,
         unseen_rows={name: rows for name, rows in unseen.items() if rows},
         starts=len(starts),
-        _sparse={} if options.confidence else sparse,  # a prior fills rows with what the user knew
         notes=(f"{NEVER_TOGETHER}: {tables}",) if apart else (),
     )
     never = [name for name, gaps in zip(given.variables, empty, strict=True) if gaps.all()]
     run.last.network.metadata = with_hidden(run.last.network, never)
+    if are_independent:  # a dynamic network's node has two tables, but one set of notes
+        rows = _rows_without_cases(run.last.counts, weights, apart)
+        if options.confidence:  # the prior fills a row with what was known, if anything was
+            rows = {name: rows[name] & unseen_rows(given, name) for name in rows}
+        run.last.network.metadata = with_unseen(run.last.network, rows)
     smoothing.record(run.last.network)
     return run.last.network, report
+
+
+def _rows_without_cases(
+    counts: Counts, weights: Table | None, apart: Collection[str]
+) -> dict[str, NDArray[np.bool]]:
+    """The rows with under half of the lightest case, since EM gives most rows some fraction.
+
+    No row has a case in a table whose variables are never observed together.
+    """
+    least = 0.5 if weights is None else 0.5 * min(1, weights[weights > 0].min(initial=1))
+    return {name: (table.sum(axis=-1) < least) | (name in apart) for name, table in counts.items()}
 
 
 def _never_together(network: NetworkData, empty: NDArray[np.bool]) -> list[str]:

@@ -1,21 +1,18 @@
 """How well a network predicts some cases."""
 
-from collections.abc import Iterator
 from itertools import compress
 from math import inf, log
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from bayes.data.dataset import Dataset, UnknownCell
-from bayes.data.evidence_rows import UNOBSERVED, Codes
-from bayes.errors import DataError, ImpossibleEvidence, InvalidQuery, listing
+from bayes.data.dataset import Dataset
+from bayes.data.evidence_rows import UNOBSERVED
+from bayes.errors import DataError, ImpossibleEvidence, listing
 from bayes.inference.batches import evidence_rows
 from bayes.inference.junction_tree import JunctionTreeEngine, query_batch
-from bayes.learning.fitting import TOO_SMALL, counts_for_weights
+from bayes.learning.fitting import TOO_SMALL, OnUnknown, counts_for_weights, encode_cases
 from bayes.model import NetworkData
-
-OnUnknown: TypeAlias = Literal["raise", "skip"]
 
 
 class Score(NamedTuple):
@@ -57,23 +54,17 @@ def score(
     network: NetworkData, engine: JunctionTreeEngine, data: Dataset, unknown: OnUnknown
 ) -> Score:
     """Σ weight ln P(what the case observes). An empty cell or a missing column is summed out."""
-    if unknown not in ("raise", "skip"):
-        raise InvalidQuery(f"unknown is 'raise' or 'skip', not {unknown!r}")
     data.refuse_other_states(network.variables)
-    try:
-        codes, weights, faults = data.encode(network.variables, strict=unknown == "raise")
-    except UnknownCell as error:
-        advice = "To leave such cells out, use unknown='skip', or --skip-unknown"
-        raise UnknownCell(f"{error} {advice}") from None
+    (codes, weights, _), skipped = encode_cases(data, network.variables, unknown)
     weights = np.ones(len(codes)) if weights is None else weights
     rows = np.flatnonzero((codes.max(axis=1) > UNOBSERVED) & (weights > 0))
     if not len(rows):
         raise DataError(f"{data.origin}there are no cases to score")
     parameters = sum(cpt.parameter_count() for cpt in network.factors.values())
-    cases, notes = (
-        float(weights[rows].sum()),
-        (*data.notes, *_omissions(network, codes, len(faults))),
-    )
+    cases, notes = float(weights[rows].sum()), (*data.notes, *skipped)
+    # Whatever is left out raises the log-likelihood, so it must not go unmentioned.
+    if absent := list(compress(network.variables, codes.max(axis=0) == UNOBSERVED)):
+        notes += (f"Summed out, since no case observes them: {listing(absent)}",)
     if counts_for_weights(data.weights)[1]:
         notes += (f"{TOO_SMALL}, so BIC and AIC mean nothing; scale them to sum to the cases",)
     try:
@@ -81,11 +72,3 @@ def score(
     except ImpossibleEvidence as error:
         return Score(-inf, parameters, cases, data.place(rows[error.row or 0]), notes)
     return Score(float(logs @ weights[rows]), parameters, cases, None, notes)
-
-
-def _omissions(network: NetworkData, codes: Codes, rows_with_unknown_cells: int) -> Iterator[str]:
-    """Whatever is left out raises the log-likelihood, so it must not go unmentioned."""
-    if absent := list(compress(network.variables, codes.max(axis=0) == UNOBSERVED)):
-        yield f"Summed out, since no case observes them: {listing(absent)}"
-    if rows_with_unknown_cells:
-        yield f"Rows in which an unknown state counts as empty: {rows_with_unknown_cells:,}"

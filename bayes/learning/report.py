@@ -1,7 +1,6 @@
 """What a fitted or learnt network tells of how it was found."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bayes.errors import listing
@@ -20,8 +19,6 @@ class FitReport:
     starts: int
     notes: tuple[str, ...]
     imputed: bool = False  # the empty cells were drawn, since exact EM would take too long
-    # For each table on some of whose rows no case fell, how many cases it had.
-    _sparse: Mapping[str, float] = field(default_factory=dict)
 
     def summary(self) -> str:
         """The report in words."""

@@ -1,20 +1,31 @@
-"""What learning left open about a network's graph. It is kept in properties, and so in files.
+"""What learning left open about each node. It is kept in properties, and so in files.
 
 A network without these notes was written by hand, and is taken at its word. Names in a note are
 percent-encoded, so that every format holds the note as it is.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import quote, unquote
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bayes.errors import InvalidNetwork
 from bayes.model.dag import Arrow
 from bayes.model.metadata import NO_NODE_METADATA, FrozenDict, Metadata
-from bayes.model.network_data import NetworkData
+from bayes.model.node import Node
+
+if TYPE_CHECKING:
+    from bayes.model.network_data import NetworkData
 
 NEVER_OBSERVED = "never_observed"  # "true" for a hidden variable
 ARBITRARY = "arbitrary_directions"  # the parents whose arrows could be reversed: "A, B"
 STRENGTHS = "arrow_strengths"  # each parent's share of the bootstrap's resamples: "A: 0.9, B: 1.0"
+UNSEEN = "rows_without_cases"  # a mark for each row of the table, x if it had no case: "--x-"
+NOTES = (NEVER_OBSERVED, ARBITRARY, STRENGTHS, UNSEEN)
 
 
 def never_observed(network: NetworkData) -> set[str]:
@@ -52,9 +63,28 @@ def _noted(network: NetworkData, child: str, key: str) -> list[tuple[Arrow, floa
     return [((p, child), numbers[p]) for p in network.parents[child] if p in numbers]
 
 
+def unseen_rows(network: NetworkData, name: str) -> NDArray[np.bool]:
+    """For each combination of a node's parents' states, whether it was fitted without a case.
+
+    If an edit has reshaped the table since, those rows are known only by being uniform.
+    """
+    if (marks := network.metadata.node(name).properties.get(UNSEEN)) is None:
+        return np.zeros((), bool)
+    is_uniform = np.asarray(np.ptp(network.factors[name].table, axis=-1) < 1e-9)
+    if len(marks) != is_uniform.size:
+        return is_uniform
+    return np.reshape([mark == "x" for mark in marks], is_uniform.shape)
+
+
 def with_hidden(network: NetworkData, hidden: Collection[str]) -> Metadata:
     """The network's metadata, with just these variables noted as never observed."""
-    return _with_property(network.metadata, NEVER_OBSERVED, {name: ["true"] for name in hidden})
+    return _with_property(network.metadata, NEVER_OBSERVED, dict.fromkeys(hidden, "true"))
+
+
+def with_unseen(network: NetworkData, unseen: Mapping[str, NDArray[np.bool]]) -> Metadata:
+    """The network's metadata, with just these rows noted as having had no case."""
+    marks = {n: np.where(rows, b"x", b"-").tobytes().decode() for n, rows in unseen.items()}
+    return _with_property(network.metadata, UNSEEN, {n: m for n, m in marks.items() if "x" in m})
 
 
 def with_arrows(
@@ -68,8 +98,10 @@ def with_arrows(
             arbitrary.setdefault(child, []).append(quote(parent))
         if (parent, child) in strengths:
             shares.setdefault(child, []).append(f"{quote(parent)}: {strengths[parent, child]:.4g}")
-    metadata = _with_property(network.metadata, ARBITRARY, arbitrary)
-    return _with_property(metadata, STRENGTHS, shares)
+    metadata = network.metadata
+    for key, entries in {ARBITRARY: arbitrary, STRENGTHS: shares}.items():
+        metadata = _with_property(metadata, key, {n: ", ".join(entries[n]) for n in entries})
+    return metadata
 
 
 def after_renaming(before: NetworkData, after: NetworkData, new: Mapping[str, str]) -> Metadata:
@@ -83,15 +115,66 @@ def after_renaming(before: NetworkData, after: NetworkData, new: Mapping[str, st
     return with_arrows(after, {arrow for arrow in notes if notes[arrow][0]}, strengths)
 
 
-def _with_property(metadata: Metadata, key: str, values: Mapping[str, list[str]]) -> Metadata:
+def _with_property(metadata: Metadata, key: str, texts: Mapping[str, str]) -> Metadata:
     """Some nodes get a property, and all the others lose it."""
     having = [name for name, node in metadata.nodes.items() if key in node.properties]
     nodes = dict(metadata.nodes)
-    for name in dict.fromkeys([*having, *values]):
+    for name in dict.fromkeys([*having, *texts]):
         node = metadata.node(name)
         properties = {other: text for other, text in node.properties.items() if other != key}
-        if name in values:
-            properties[key] = ", ".join(values[name])
+        if name in texts:
+            properties[key] = texts[name]
         nodes[name] = node._replace(properties=FrozenDict(properties))
     kept = ((name, node) for name, node in nodes.items() if node != NO_NODE_METADATA)
     return metadata._replace(nodes=FrozenDict(kept))
+
+
+class NotedNode(Node):
+    """A node of a learnt network, which takes its notes into any network that is built from it."""
+
+    __slots__ = ("notes",)
+
+    notes: Mapping[str, str]
+
+    def renamed(self, name: str, parents: Mapping[str, str] = {}) -> Self:
+        node = super().renamed(name, parents)
+        node.notes = _about_parents(self.notes, dict(zip(self.parents, node.parents, strict=True)))
+        return node
+
+    def with_probability(self, *change: Any, **named: Any) -> Node:
+        node = NotedNode.from_factor(super().with_probability(*change, **named)._factor())
+        node.notes = self.notes
+        return node
+
+
+def node_of(network: NetworkData, name: str) -> Node:
+    """One of a network's nodes, with its notes if it has any."""
+    properties, cpt = network.metadata.node(name).properties, network.factors[name]
+    if not (notes := {key: text for key, text in properties.items() if key in NOTES}):
+        return Node.from_factor(cpt)
+    node = NotedNode.from_factor(cpt)
+    node.notes = _about_parents(notes, {parent: parent for parent in node.parents})
+    return node
+
+
+def with_notes_of(nodes: Iterable[Node], metadata: Metadata) -> Metadata:
+    """The metadata, with each note that some node brings and that it lacks."""
+    noted = {}
+    for node in nodes:
+        if isinstance(node, NotedNode) and node.notes:
+            about = metadata.node(node.name)
+            properties = FrozenDict({**node.notes, **about.properties})
+            noted[node.name] = about._replace(properties=properties)
+    return metadata._replace(nodes=FrozenDict({**metadata.nodes, **noted})) if noted else metadata
+
+
+def _about_parents(notes: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:
+    """Notes whose lists of parents have only the keys of `names`, each under its new name."""
+    notes = dict(notes)
+    for key in notes.keys() & {ARBITRARY, STRENGTHS}:
+        entries = (entry.partition(":") for entry in notes[key].split(","))
+        listed = {unquote(name.strip()): colon + share for name, colon, share in entries}
+        notes[key] = ", ".join(
+            quote(names[name]) + listed[name] for name in listed if name in names
+        )
+    return {key: text for key, text in notes.items() if text}

@@ -1,6 +1,7 @@
 """Effects are given exactly when the cases can give them, and are then the true model's."""
 
 import random
+from functools import partial
 from itertools import combinations, permutations, product
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 import bayes
 from bayes import Network, Node, NotIdentifiable
+from bayes.causal.effects import check_effect
 from bayes.learning.structures import parents_in
 from bayes.model.structure_notes import undirected_arrows, with_arrows, with_hidden
 
@@ -256,3 +258,40 @@ def test_a_classifiers_arrows_are_no_causes():
     net = bayes.learn(model("X->Y, Z->Y").sample(500, seed=1), method="tan", target="Y")
     with pytest.raises(NotIdentifiable, match="direction"):
         net.effect("X", {"Y": True})
+
+
+UNTREATED_OLD = {
+    "Old": [False] * 4 + [True] * 2,
+    "Treated": [False, False, True, True, False, False],
+    "Cured": [False, True, True, True, False, True],
+}
+
+
+@pytest.mark.parametrize("suffix", [".bif", ".xml", ".net", ".xdsl"])
+def test_rows_without_a_case_are_remembered(tmp_path, suffix):
+    fitted = bayes.fit("Old->Treated->Cured, Old->Cured", UNTREATED_OLD)
+    fitted.save(tmp_path / f"n{suffix}")
+    loaded = bayes.load(tmp_path / f"n{suffix}")
+    for net in (fitted, loaded, Network(loaded.nodes.values())):
+        for ask in (net.do, partial(net.effect, "Cured")):
+            with pytest.raises(NotIdentifiable, match="33% of it rests on rows .* 'Cured'"):
+                ask({"Treated": True})
+        assert net.do({"Treated": False}).query("Cured")[True] == pytest.approx(0.5)
+        check_effect(net, {"Treated": True}, ["Cured"], {"Old": False})
+    assert loaded.fit(UNTREATED_OLD | {"Old": [False, True] * 3}).do({"Treated": True})
+
+
+def test_the_notes_stay_with_the_nodes():
+    learnt = bayes.learn(bayes.examples.sprinkler().sample(2000, seed=1))
+    upper = {name: name.upper() for name in learnt.variables}
+    renamed = Network(node.renamed(upper[name], upper) for name, node in learnt.nodes.items())
+    assert undirected_arrows(renamed) == {(upper[a], upper[b]) for a, b in learnt.undirected}
+    with pytest.raises(NotIdentifiable) as refusal:
+        Network(learnt.nodes.values()).do({"Sprinkler": True})
+    assert refusal.value.required == ("Sprinkler->Cloudy", "Cloudy->Sprinkler")
+    assert "=" not in refusal.value.reason
+    plain = model("U->X->Y, U->Y", hidden=[])
+    assert Network(plain.nodes.values()).do({"X": True})
+    marked = plain.annotate("U", properties={"never_observed": "true"})
+    with pytest.raises(NotIdentifiable, match="Measure U"):
+        Network(marked.nodes.values()).do({"X": True})

@@ -84,3 +84,15 @@ def test_fit_keeps_the_smoothing_of_a_learnt_file(shell):
     learnt = shell.json("learn cases.csv -o net.bif")["log_likelihood"]
     assert shell.json("fit net.bif cases.csv")["log_likelihood"] == pytest.approx(learnt)
     assert shell.json("fit net.bif cases.csv --smoothing 0")["log_likelihood"] > learnt + 0.1
+
+
+def test_columns_may_have_commas_between(shell):
+    found = shell.json("learn cases.csv --column Rain,Cloudy --column WetGrass")
+    assert found == shell.json("learn cases.csv --column Rain --column Cloudy --column WetGrass")
+
+
+def test_fit_can_skip_unknown_cells(shell):
+    Path("odd.csv").write_text(Path("cases.csv").read_text().replace("True", "maybe", 1))
+    assert "--skip-unknown" in shell.error("fit sprinkler odd.csv")
+    shown = shell("fit sprinkler odd.csv --skip-unknown")
+    assert "empty cells: 1;" in shown and "counts as empty: 1" in shown

@@ -380,3 +380,11 @@ def test_a_column_of_counts_is_named(file, heading):
             not in fit("a->b", {"id": range(6), "a": [*"xy"] * 3, "b": [*"uvw"] * 2}).summary()
         )
         assert "--weights" not in fit("pet->area", file(HEADER, *PETS)).summary()
+
+
+@pytest.mark.parametrize(("step", "row"), [(1, 5), (-1, 1)])
+def test_totals_in_memory_are_refused_without_weights(step, row):
+    table = {"Shop": ["a", "b", "a", "b", "Total"][::step], "Sold": [12, 31, 45, 17, 105][::step]}
+    with pytest.raises(DataError, match=f"row {row}: this row looks like totals"):
+        bayes.Dataset(table)
+    assert len(bayes.Dataset(table, header=True)) == 5
