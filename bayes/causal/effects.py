@@ -66,16 +66,17 @@ def check_effect(
     network: NetworkData,
     settings: Evidence,
     targets: Collection[str] | None = None,
-    evidence: Evidence = {},
+    evidence: Evidence | None = None,
 ) -> None:
     """Refuse P(targets | do(settings), evidence) unless the cases give it. By default, ask of all.
 
     This is the one rule behind `do`, `effect`, the command and the explorer.
     """
-    hard, soft = (findings := Findings.read(network.variables, evidence)).hard, findings.soft
-    check_identifiable(network, settings, None if targets is None else [*targets, *soft], hard)
+    findings = Findings.read(network.variables, evidence)
+    asked = None if targets is None else [*targets, *findings.soft]
+    check_identifiable(network, settings, asked, findings.hard)
     with suppress(ImpossibleEvidence):  # which the query itself reports
-        _check_overlap(network, settings, targets, evidence)
+        _check_overlap(network, settings, targets, evidence or {})
 
 
 def _check_overlap(

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from bayes.errors import InvalidNetwork
 from bayes.model.dag import Arrow
-from bayes.model.metadata import NO_NODE_METADATA, FrozenDict, Metadata
+from bayes.model.metadata import FrozenDict, Metadata
 from bayes.model.node import Node
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ NOTES = (NEVER_OBSERVED, ARBITRARY, STRENGTHS, UNSEEN)
 
 def never_observed(network: NetworkData) -> set[str]:
     """The hidden variables."""
-    nodes = network.metadata.nodes
-    return {name for name in nodes if nodes[name].properties.get(NEVER_OBSERVED) == "true"}
+    texts = network.metadata.property_texts(NEVER_OBSERVED)
+    return {name for name, text in texts.items() if text == "true"}
 
 
 def undirected_arrows(network: NetworkData) -> set[Arrow]:
@@ -78,13 +78,13 @@ def unseen_rows(network: NetworkData, name: str) -> NDArray[np.bool]:
 
 def with_hidden(network: NetworkData, hidden: Collection[str]) -> Metadata:
     """The network's metadata, with just these variables noted as never observed."""
-    return _with_property(network.metadata, NEVER_OBSERVED, dict.fromkeys(hidden, "true"))
+    return network.metadata.with_property(NEVER_OBSERVED, dict.fromkeys(hidden, "true"))
 
 
 def with_unseen(network: NetworkData, unseen: Mapping[str, NDArray[np.bool]]) -> Metadata:
     """The network's metadata, with just these rows noted as having had no case."""
     marks = {n: np.where(rows, b"x", b"-").tobytes().decode() for n, rows in unseen.items()}
-    return _with_property(network.metadata, UNSEEN, {n: m for n, m in marks.items() if "x" in m})
+    return network.metadata.with_property(UNSEEN, {n: m for n, m in marks.items() if "x" in m})
 
 
 def with_arrows(
@@ -100,7 +100,7 @@ def with_arrows(
             shares.setdefault(child, []).append(f"{quote(parent)}: {strengths[parent, child]:.4g}")
     metadata = network.metadata
     for key, entries in {ARBITRARY: arbitrary, STRENGTHS: shares}.items():
-        metadata = _with_property(metadata, key, {n: ", ".join(entries[n]) for n in entries})
+        metadata = metadata.with_property(key, {n: ", ".join(entries[n]) for n in entries})
     return metadata
 
 
@@ -113,20 +113,6 @@ def after_renaming(before: NetworkData, after: NetworkData, new: Mapping[str, st
     }
     strengths = {arrow: share for arrow, (_, share) in notes.items() if share is not None}
     return with_arrows(after, {arrow for arrow in notes if notes[arrow][0]}, strengths)
-
-
-def _with_property(metadata: Metadata, key: str, texts: Mapping[str, str]) -> Metadata:
-    """Some nodes get a property, and all the others lose it."""
-    having = [name for name, node in metadata.nodes.items() if key in node.properties]
-    nodes = dict(metadata.nodes)
-    for name in dict.fromkeys([*having, *texts]):
-        node = metadata.node(name)
-        properties = {other: text for other, text in node.properties.items() if other != key}
-        if name in texts:
-            properties[key] = texts[name]
-        nodes[name] = node._replace(properties=FrozenDict(properties))
-    kept = ((name, node) for name, node in nodes.items() if node != NO_NODE_METADATA)
-    return metadata._replace(nodes=FrozenDict(kept))
 
 
 class NotedNode(Node):
@@ -165,7 +151,7 @@ def with_notes_of(nodes: Iterable[Node], metadata: Metadata) -> Metadata:
             about = metadata.node(node.name)
             properties = FrozenDict({**node.notes, **about.properties})
             noted[node.name] = about._replace(properties=properties)
-    return metadata._replace(nodes=FrozenDict({**metadata.nodes, **noted})) if noted else metadata
+    return metadata.with_nodes(noted) if noted else metadata
 
 
 def _about_parents(notes: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:

@@ -274,7 +274,7 @@ def test_rows_without_a_case_are_remembered(tmp_path, suffix):
     loaded = bayes.load(tmp_path / f"n{suffix}")
     for net in (fitted, loaded, Network(loaded.nodes.values())):
         for ask in (net.do, partial(net.effect, "Cured")):
-            with pytest.raises(NotIdentifiable, match="33% of it rests on rows .* 'Cured'"):
+            with pytest.raises(NotIdentifiable, match=r"33% of it rests on rows .* 'Cured'"):
                 ask({"Treated": True})
         assert net.do({"Treated": False}).query("Cured")[True] == pytest.approx(0.5)
         check_effect(net, {"Treated": True}, ["Cured"], {"Old": False})
