@@ -59,6 +59,10 @@ class BayesianNetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         missing: The values that mean "not observed", beside an empty cell, such as ["?", -1].
         smoothing: The pseudo-count for "naive-bayes" and for given arrows; by default, 1.
 
+    An array's columns are called x0, x1 and so on. A number that training never saw counts as the
+    nearest one. Unless `bins` is given, "naive-bayes" and given arrows keep whole numbers as states
+    if there are up to 20, or if they are 0, 1, 2... without a gap, as `CategoricalNB` does.
+
     Attributes:
         network_: The `bayes.Network` whose posteriors are the predictions.
         target_: The name of the class in it.
@@ -85,7 +89,8 @@ class BayesianNetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the network from a table of attributes, and each row's class.
 
-        A whole `sample_weight` counts copies of its row.
+        A whole `sample_weight` counts copies of its row. If any is not whole, the weighted
+        structures use only the weights' ratios.
         """
         is_weighted = isinstance(self.structure, str) and self.structure in WEIGHTED
         self._check_options(is_weighted)

@@ -294,3 +294,18 @@ def test_equal_rows_that_are_typical_of_their_class_are_not_taken_for_copies():
 def test_a_column_that_is_not_joined_to_the_class_is_pointed_out():
     classifier = BayesianNetworkClassifier("play->sky, wind").fit(TENNIS.iloc[:, :4], TENNIS.play)
     assert "not joined to the class: 'wind'" in "".join(classifier.notes_)
+
+
+def test_large_survey_weights_do_not_make_noise_look_certain():
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(3, size=(400, 8)), rng.integers(2, size=400)
+    weighted = BayesianNetworkClassifier().fit(X[:200], y[:200], rng.integers(500, 3000, 200))
+    assert abs(weighted.predict_proba(X[200:]) - 0.5).mean() < 0.1
+
+
+def test_a_table_of_large_counts_keeps_its_precision():
+    cells = np.indices([2] * 7).reshape(7, -1).T
+    chances = 1 / (1 + np.exp(1 - cells @ np.linspace(-1, 1.5, 7)))
+    counts = (1000 * np.r_[chances, 1 - chances]).round()
+    fitted = BayesianNetworkClassifier().fit(np.r_[cells, cells], np.repeat([1, 0], 128), counts)
+    assert abs(fitted.predict_proba(cells)[:, 1] - chances).max() < 0.02

@@ -1,6 +1,7 @@
 """Training a classifier: by counting in a given structure, or by choosing and weighing terms."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from bayes.learning.classifier.conversion import (
 )
 from bayes.learning.classifier.posteriors import AttributeSet, ClassPosteriors, log_normalised
 from bayes.learning.contingency import CaseCounter
+from bayes.learning.em import distinct_rows
 from bayes.learning.fitting import FitOptions, Smoothing, fit_encoded
 from bayes.learning.structure.constraints import Constraints, Graph
 from bayes.learning.structure.independence import Dependence
@@ -33,6 +35,7 @@ MOST_TRIAL_NUMBERS = 10**7  # terms x cases x classes; past it, only some cases 
 SHRINKAGE = 20.0  # the prior's precision for a weight, around the mean weight of its kind
 RIDGE = 2.0  # and around 0, which keeps it finite when the classes are separable
 MOST_NEWTON_STEPS = 30
+FEWEST_KINDS = 100  # of case; with fewer, as in a small table of counts, all may well be common
 
 
 def counted_network(
@@ -65,7 +68,7 @@ def weighted_network(
 ) -> NetworkData:
     """The network whose posterior for the class is the weighted sum of the best terms."""
     everything = Variables([*attributes.variables.values(), target], "the classifier")
-    numbered = NumberedCases.of(everything, encoded)
+    numbered = NumberedCases.of(everything, _without_common_copies(encoded, everything))
     named, number, cases = numbered.variables, numbered.numbers, numbered.cases.in_sorted_order()
     variables = list(named.values())
     root = variables.index(target)
@@ -100,6 +103,19 @@ def weighted_network(
     return with_attributes_fitted(
         network, target.name, lambda names: cases.table([number[name] for name in names])
     )
+
+
+def _without_common_copies(cases: EncodedCases, variables: Variables) -> EncodedCases:
+    """The cases, scaled so that the rarest counts once, if they are too varied to lack such a one.
+
+    A true sample that has many kinds of case, but few of those possible, has some that occur once.
+    If none does, the weights are a survey's or the rows were copied, and chance would pass for law.
+    """
+    rows, _, which = distinct_rows(cases.codes)
+    copies, possible = np.bincount(which, cases.weights), prod(v.size for v in variables.values())
+    if FEWEST_KINDS <= len(rows) < possible // 10 and copies.min() > 1:
+        return EncodedCases(rows, copies / copies.min(), {})
+    return cases
 
 
 def _beyond_chance(measured: Dependence) -> Table:
