@@ -32,12 +32,13 @@ class EmStep(NamedTuple):
     expected: Counts
     log_likelihood: float
     score: float  # what EM maximises: the log-likelihood of the cases plus the pseudo-counts
+    gain: float = 0.0  # in that score, over the round that ends in this step
 
 
 def expectation_maximisation(
-    given: NetworkData, start: NetworkData, expectation: "EStep", pseudo_counts: Counts
+    given: NetworkData, start: Counts, expectation: "EStep", pseudo_counts: Counts
 ) -> Iterator[tuple[EmStep, bool]]:
-    """Each round's result, with whether EM has converged.
+    """Each round's result from a first guess at the counts, with whether EM has converged.
 
     The M step finds the maximum-likelihood network for some counts. The E step finds the counts
     that this network expects, given the cases. A round also tries to extrapolate from two steps.
@@ -51,14 +52,15 @@ def expectation_maximisation(
     if expectation.is_complete:
         yield step(expectation.observed), True
         return
-    best, last_gain = step(expectation.expected_counts(start)[0]), 0.0
+    best, last_gain = step(start), 0.0
     while True:
         plain = step(best.expected)
         extrapolated = step(_extrapolated(best.counts, plain.counts, plain.expected))
         better = extrapolated if extrapolated.score >= plain.score else step(plain.expected)
         gain = better.score - best.score
         # Gains are also small near a saddle point, but there they grow from round to round.
-        yield better, gain <= min(max(TOLERANCE, -PRECISION * better.score), last_gain)
+        negligible = min(max(TOLERANCE, -PRECISION * better.score), last_gain)
+        yield better._replace(gain=gain), gain <= negligible
         best, last_gain = better, gain
 
 

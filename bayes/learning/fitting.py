@@ -229,7 +229,8 @@ def fit_encoded(
         starts = starting_networks(given, cases, weights, options.restarts, rng)
 
     def best_of(networks: list[NetworkData]) -> EmRun:
-        rounds = [expectation_maximisation(given, n, expectation, pseudo_counts) for n in networks]
+        guesses = (expectation.expected_counts(network)[0] for network in networks)
+        rounds = [expectation_maximisation(given, g, expectation, pseudo_counts) for g in guesses]
         progress = options.progress or no_progress
         return best_run(list(map(EmRun, rounds)), options.max_iterations, progress)
 

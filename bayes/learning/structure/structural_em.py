@@ -18,7 +18,7 @@ from numpy.random import Generator
 
 from bayes.data.evidence_rows import UNOBSERVED, Codes
 from bayes.learning.contingency import CaseCounter
-from bayes.learning.counts import log_likelihood, maximum_likelihood
+from bayes.learning.counts import log_likelihood
 from bayes.learning.em import EStep, distinct_rows, expectation_maximisation, operations_per_case
 from bayes.learning.structure.constraints import Constraints, Graph, Parents
 from bayes.learning.structure.equivalence import EquivalenceClass, equivalence_class
@@ -36,6 +36,7 @@ MILD_INFLATION = 1.3  # up to this, noise in the draws stays below the penalty
 POWERS = (1, 0, 2)  # of the inflation of the penalty, for the searches of one of the last rounds
 MOST_ADDITIONS = 6  # single arrows that such a round also tries
 MOST_EM_ROUNDS, CLOSE_ENOUGH = 30, 0.05  # for one graph; and the gain in ln L at which its EM stops
+GAINS_TO_COME = 2  # a generous bound on what EM will still gain, in multiples of its last gain
 
 # Scoring on the observed cells is limited to a few seconds' work.
 MOST_OPERATIONS = 2 * 10**7  # in one E step
@@ -192,8 +193,12 @@ class ObservedScores:
         self._cases, self._criterion, self._cells_left = cases, criterion, MOST_CELLS_IN_ALL
         self._variables = [Variable(str(v), range(size)) for v, size in enumerate(cases.sizes)]
 
-    def fitted(self, graph: Graph, completed: CaseCounter) -> FittedGraph | None:
+    def fitted(
+        self, graph: Graph, completed: CaseCounter, rival: FittedGraph | None = None
+    ) -> FittedGraph | None:
         """EM from the completed cases' counts; None if that would take too long.
+
+        A family that the `rival` has too starts from its counts, and EM ends once it cannot win.
 
         The score is that of the expected counts, plus ln P(observed cells) - ln P(those counts).
         This is exact for BIC and AIC, and is Cheeseman and Stutz's approximation for BDeu.
@@ -207,22 +212,23 @@ class ObservedScores:
             return None
         self._cells_left -= rows.size
         expectation = EStep(network, rows, np.bincount(which, cases.weights).astype(float), str)
-        guess = {
-            name: completed.table(list(map(int, cpt.names))) + cpt.table
-            for name, cpt in network.factors.items()
-        }
-        start, previous = maximum_likelihood(network, guess), -inf
+        guess = {}
+        for name, cpt in network.factors.items():
+            child, family = int(name), list(map(int, cpt.names))
+            if rival and child in with_gaps and rival.graph[child] == graph[child]:
+                guess[name] = rival.counts[child] + cpt.table / 100  # EM cannot raise a zero
+            else:
+                guess[name] = completed.table(family) + cpt.table
         no_prior = {name: np.zeros(table.shape) for name, table in guess.items()}
-        rounds = expectation_maximisation(start, start, expectation, no_prior)
-        for _, (step, _) in zip(range(MOST_EM_ROUNDS), rounds, strict=False):
-            if step.score < previous + CLOSE_ENOUGH:
+        rounds = expectation_maximisation(network, guess, expectation, no_prior)
+        counts, to_beat = family_counts(cases, graph), rival.score if rival else -inf
+        for step, _ in islice(rounds, MOST_EM_ROUNDS):
+            for variable in with_gaps:
+                counts[variable] = step.counts[str(variable)]
+            correction = step.log_likelihood - log_likelihood(step.network, step.counts)
+            score = sum(score_of_table(self._criterion, table) for table in counts) + correction
+            if step.gain < CLOSE_ENOUGH or score + GAINS_TO_COME * step.gain < to_beat:
                 break
-            previous = step.score
-        counts = family_counts(cases, graph)
-        for variable in with_gaps:
-            counts[variable] = step.counts[str(variable)]
-        correction = step.log_likelihood - log_likelihood(step.network, step.counts)
-        score = sum(score_of_table(self._criterion, table) for table in counts) + correction
         return FittedGraph(score, graph, counts)
 
     def _network_of(self, families: Mapping[int, Parents]) -> NetworkData:
@@ -259,7 +265,7 @@ def structural_em(
         if (equivalent := _class_of(graph)) in tried:
             return best
         tried.add(equivalent)
-        fitted = observed.fitted(graph, imputation.completed)
+        fitted = observed.fitted(graph, imputation.completed, best)
         return fitted if fitted and fitted.score > best.score + CLOSE_ENOUGH else best
 
     if start != (constraints := scores_of(cases).constraints).required:
