@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from bayes.analysis import Impact, Information, Sensitivity
     from bayes.causal.effects import Effect
     from bayes.data.dataset import Cases, Reading
-    from bayes.learning.fitting import FitKeywords, Hidden
-    from bayes.learning.goodness_of_fit import OnUnknown, Score
+    from bayes.learning.fitting import FitKeywords, Hidden, OnUnknown
+    from bayes.learning.goodness_of_fit import Score
     from bayes.learning.structure.equivalence import EquivalenceClass
     from bayes.learning.structures import Structure
     from bayes.sampling import Samples
@@ -74,17 +74,18 @@ class Network(NetworkData, Queryable):
         Args:
             settings: Each variable's state or, to set it at random, its states' probabilities.
             assume_causal: Take a learnt network at its word. Otherwise `NotIdentifiable` is raised
-                if the result depends on an arbitrary direction or on a hidden variable.
+                if the result depends on an arbitrary direction, a hidden variable, or table rows
+                that had no case.
 
         >>> net = Network([Node("Rain", 0.2), Node("Wet", {True: 1, False: 0}, parents=["Rain"])])
         >>> net.do({"Wet": True}).query("Rain")[True]
         0.2
         """
-        from bayes.causal.identification import check_identifiable
+        from bayes.causal.effects import check_effect
 
         nodes = intervened_nodes(self, settings)
         if not assume_causal:
-            check_identifiable(self, settings)
+            check_effect(self, settings)
         return self.replace(*nodes)
 
     def effect(self, target: Names, settings: Evidence, *, assume_causal: bool = False) -> Effect:
@@ -102,8 +103,7 @@ class Network(NetworkData, Queryable):
         """
         from bayes.causal.effects import effect
 
-        sparse = self._sparse if isinstance(self, FitReport) else {}
-        return effect(self, self.variables.targets(target), settings, assume_causal, sparse)
+        return effect(self, self.variables.targets(target), settings, assume_causal)
 
     def adjustment_sets(
         self, cause: Names, target: Names, *, assume_causal: bool = False
@@ -161,6 +161,7 @@ class Network(NetworkData, Queryable):
         variable = None if name is None else self.variables[name]
         network = object.__new__(type(self))  # it shares the tables, and the engine's plans
         vars(network).update(vars(self), metadata=annotated(self.metadata, variable, fields))
+        vars(network).pop("nodes", None)  # they carry notes from the metadata
         return network
 
     def probability(self, proposition: Proposition, given: Proposition | None = None) -> float:
@@ -428,6 +429,7 @@ def fit(
     smoothing: float | None = None,
     confidence: float = 0.0,
     hidden: Hidden = (),
+    unknown: OnUnknown = "raise",
     restarts: int | None = None,
     max_iterations: int = 500,
     seed: Seed = 0,
@@ -444,6 +446,7 @@ def fit(
             network that was learnt with smoothing keeps it, and any other structure has none.
         confidence: A pseudo-count for each row, shared as the given network's probabilities are.
         hidden: The variables that have no column. Without a network, map each to its states.
+        unknown: With "skip", a cell that is none of its variable's states counts as empty.
         restarts: From how many random starts EM learns a hidden variable; by default, 32.
         max_iterations: The most rounds of EM.
         seed: For those starts.
@@ -457,7 +460,9 @@ def fit(
     from bayes.data.dataset import Dataset
     from bayes.learning.fitting import FitOptions, fit_parameters
 
-    options = FitOptions(smoothing, confidence, hidden, restarts, max_iterations, seed, progress)
+    options = FitOptions(
+        smoothing, confidence, hidden, restarts, max_iterations, seed, progress, unknown
+    )
     network, report = fit_parameters(structure, partial(Dataset, data, **reading), options)
     fitted = FittedNetwork._from_data(network)
     vars(fitted).update(vars(report))

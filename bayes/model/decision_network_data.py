@@ -19,6 +19,7 @@ from bayes.model.factor import unchecked
 from bayes.model.metadata import NO_METADATA, Metadata
 from bayes.model.network_data import NetworkData, all_of, nodes_with
 from bayes.model.node import Node
+from bayes.model.structure_notes import node_of
 from bayes.model.variable import ByName
 
 NodeKind: TypeAlias = Literal["chance", "decision", "utility"]
@@ -78,7 +79,7 @@ class DecisionNetworkData(NetworkData):
             return node_with_table(name, self.utilities[name])
         if self.kind(name) == "decision":
             return DecisionNode(*self.variables[name], self.parents[name])
-        return Node.from_factor(self.factors[name])
+        return node_of(self, name)
 
 
 def causes(diagram: DecisionNetworkData, names: Iterable[str]) -> set[str]:

@@ -26,6 +26,7 @@ from bayes.model.factor import (
 from bayes.model.metadata import NO_METADATA, Metadata, restricted
 from bayes.model.node import Family, Node, row_title, tabulate
 from bayes.model.noisy_max import NoisyMax
+from bayes.model.structure_notes import node_of, with_notes_of
 from bayes.model.variable import ByName, ValueT, Variable, Variables
 
 TableGroup: TypeAlias = list[tuple[Family, Table]]
@@ -54,7 +55,7 @@ class NetworkData(ModelData, Dag):
         self.variables = Variables([node.variable for node in nodes], owner)
         if not isinstance(metadata, Metadata):
             raise InvalidNetwork(f"{owner} needs a bayes.Metadata, not {metadata!r:.80}")
-        self.metadata = restricted(metadata, self.variables)
+        self.metadata = restricted(with_notes_of(nodes, metadata), self.variables)
         super().__init__({node.variable.name: node.parents for node in nodes}, owner)
         self.factors: Mapping[str, Factor] = ByName(conditional_factors(nodes), owner)
         large = [f for f in self.factors.values() if isinstance(f, NoisyMax) and not f.is_small]
@@ -65,7 +66,7 @@ class NetworkData(ModelData, Dag):
     @cached_property
     def nodes(self) -> Mapping[str, Node]:
         """Each variable's node, from which another network can be made."""
-        nodes = {name: Node.from_factor(cpt) for name, cpt in self.factors.items()}
+        nodes = {name: node_of(self, name) for name in self.factors}
         return ByName(nodes, f"network {self.name!r}")
 
 

@@ -37,7 +37,7 @@ def test_metadata_stays(change):
 
 
 def test_fitting_adds_only_the_note_of_a_hidden_variable():
-    fitted = NET.fit({"Catch": [True, None], "Toothache": [True, False]}, hidden="Cavity")
+    fitted = NET.fit({"Catch": [True, None] * 20, "Toothache": [True, False] * 20}, hidden="Cavity")
     assert fitted.metadata == NET.annotate("Cavity", properties={"never_observed": "true"}).metadata
 
 
