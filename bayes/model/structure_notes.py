@@ -4,10 +4,8 @@ A network without these notes was written by hand, and is taken at its word. Nam
 percent-encoded, so that every format holds the note as it is.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Protocol, Self
 from urllib.parse import quote, unquote
 
 import numpy as np
@@ -15,11 +13,9 @@ from numpy.typing import NDArray
 
 from bayes.errors import InvalidNetwork
 from bayes.model.dag import Arrow
+from bayes.model.factor import Factor
 from bayes.model.metadata import FrozenDict, Metadata
 from bayes.model.node import Node
-
-if TYPE_CHECKING:
-    from bayes.model.network_data import NetworkData
 
 NEVER_OBSERVED = "never_observed"  # "true" for a hidden variable
 ARBITRARY = "arbitrary_directions"  # the parents whose arrows could be reversed: "A, B"
@@ -28,20 +24,28 @@ UNSEEN = "rows_without_cases"  # a mark for each row of the table, x if it had n
 NOTES = (NEVER_OBSERVED, ARBITRARY, STRENGTHS, UNSEEN)
 
 
-def never_observed(network: NetworkData) -> set[str]:
+class NotedNetwork(Protocol):
+    """What these functions need of a network, whose own module builds on them."""
+
+    metadata: Metadata
+    factors: Mapping[str, Factor]
+    parents: Mapping[str, tuple[str, ...]]
+
+
+def never_observed(network: NotedNetwork) -> set[str]:
     """The hidden variables."""
     texts = network.metadata.property_texts(NEVER_OBSERVED)
     return {name for name, text in texts.items() if text == "true"}
 
 
-def undirected_arrows(network: NetworkData) -> set[Arrow]:
+def undirected_arrows(network: NotedNetwork) -> set[Arrow]:
     """The arrows whose direction is arbitrary."""
     return {
         arrow for name in network.metadata.nodes for arrow, _ in _noted(network, name, ARBITRARY)
     }
 
 
-def arrows_into(network: NetworkData, name: str) -> Iterator[tuple[str, bool, float | None]]:
+def arrows_into(network: NotedNetwork, name: str) -> Iterator[tuple[str, bool, float | None]]:
     """For each arrow with a note: the parent, whether it is arbitrary, and its strength."""
     arbitrary = dict(_noted(network, name, ARBITRARY))
     strengths = dict(_noted(network, name, STRENGTHS))
@@ -49,7 +53,7 @@ def arrows_into(network: NetworkData, name: str) -> Iterator[tuple[str, bool, fl
         yield arrow[0], arrow in arbitrary, strengths.get(arrow)
 
 
-def _noted(network: NetworkData, child: str, key: str) -> list[tuple[Arrow, float]]:
+def _noted(network: NotedNetwork, child: str, key: str) -> list[tuple[Arrow, float]]:
     """The arrows that one property lists, each with its number, if the network still has them."""
     text = network.metadata.node(child).properties.get(key)
     if text is None:
@@ -63,7 +67,7 @@ def _noted(network: NetworkData, child: str, key: str) -> list[tuple[Arrow, floa
     return [((p, child), numbers[p]) for p in network.parents[child] if p in numbers]
 
 
-def unseen_rows(network: NetworkData, name: str) -> NDArray[np.bool]:
+def unseen_rows(network: NotedNetwork, name: str) -> NDArray[np.bool]:
     """For each combination of a node's parents' states, whether it was fitted without a case.
 
     If an edit has reshaped the table since, those rows are known only by being uniform.
@@ -76,24 +80,24 @@ def unseen_rows(network: NetworkData, name: str) -> NDArray[np.bool]:
     return np.reshape([mark == "x" for mark in marks], is_uniform.shape)
 
 
-def with_hidden(network: NetworkData, hidden: Collection[str]) -> Metadata:
+def with_hidden(network: NotedNetwork, hidden: Collection[str]) -> Metadata:
     """The network's metadata, with just these variables noted as never observed."""
     return network.metadata.with_property(NEVER_OBSERVED, dict.fromkeys(hidden, "true"))
 
 
-def with_unseen(network: NetworkData, unseen: Mapping[str, NDArray[np.bool]]) -> Metadata:
+def with_unseen(network: NotedNetwork, unseen: Mapping[str, NDArray[np.bool]]) -> Metadata:
     """The network's metadata, with just these rows noted as having had no case."""
     marks = {n: np.where(rows, b"x", b"-").tobytes().decode() for n, rows in unseen.items()}
     return network.metadata.with_property(UNSEEN, {n: m for n, m in marks.items() if "x" in m})
 
 
 def with_arrows(
-    network: NetworkData, undirected: Collection[Arrow], strengths: Mapping[Arrow, float] = {}
+    network: NotedNetwork, undirected: Collection[Arrow], strengths: Mapping[Arrow, float] = {}
 ) -> Metadata:
     """The network's metadata, with just these arbitrary directions and strengths."""
     arbitrary: dict[str, list[str]] = {}
     shares: dict[str, list[str]] = {}
-    for parent, child in network.arrows:
+    for parent, child in ((p, c) for c in network.parents for p in network.parents[c]):
         if (parent, child) in undirected:
             arbitrary.setdefault(child, []).append(quote(parent))
         if (parent, child) in strengths:
@@ -104,7 +108,7 @@ def with_arrows(
     return metadata
 
 
-def after_renaming(before: NetworkData, after: NetworkData, new: Mapping[str, str]) -> Metadata:
+def after_renaming(before: NotedNetwork, after: NotedNetwork, new: Mapping[str, str]) -> Metadata:
     """The metadata of a network whose variables have new names, with its arrows' notes in those."""
     notes = {
         (new.get(parent, parent), new.get(child, child)): (is_arbitrary, strength)
@@ -133,7 +137,7 @@ class NotedNode(Node):
         return node
 
 
-def node_of(network: NetworkData, name: str) -> Node:
+def node_of(network: NotedNetwork, name: str) -> Node:
     """One of a network's nodes, with its notes if it has any."""
     properties, cpt = network.metadata.node(name).properties, network.factors[name]
     if not (notes := {key: text for key, text in properties.items() if key in NOTES}):
