@@ -41,10 +41,12 @@ def compare(agents: Sequence[AgentSpec], **options: Unpack[Options]) -> Comparis
     Args:
         agents: Each is a name in `AGENTS`, a class, "FILE.py:CLASS", a pattern of files, or a
             folder or an archive of students' work.
-        episodes: How many random caves each agent plays; by default, 10,000.
+        episodes: How many random caves each agent plays. The default is 10,000, or 2,000 where
+            only `adjust=True` takes the luck out.
         exact: Instead, work out the true averages over all caves.
         maps: Instead, play each map file in this folder once.
-        adjust: Take the luck out of the scores. By default, that is done where it saves time.
+        adjust: Take the luck out of the scores, and find mistakes. That makes each game slower,
+            so it is the default only on 4x4, without `noise` or `wander`.
         seed: Chooses the caves and all else that is random, for agents too; by default, 0.
         rules: "aima" (the default), "uci", "wsu", or a `Rules`.
         size: The caves' width and height. Like the next four, it overrides the rules.

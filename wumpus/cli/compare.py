@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from bayes.cli.running import FAILED, INTERRUPTED
-from bayes.files import check_writable
+from bayes.files import check_writable, protecting
 from wumpus.cli.options import USUAL_WORLD, WorldOptions
 from wumpus.world import InvalidSetting, WumpusError
 
@@ -29,14 +29,15 @@ class GameOptions:
     Parameters
     ----------
     episodes
-        How many random caves each agent plays; 10,000 unless given.
+        How many random caves each agent plays. The default is 10,000, or 2,000 where only
+        --adjust takes the luck out.
     exact
         Work out the true averages over all caves, with no sampling error.
     maps
         Play each map file in this folder once.
     adjust
-        Take the luck out of the scores, and find each agent's mistakes. Unless given, it is on
-        where it gives a precise result sooner.
+        Take the luck out of the scores, and find each agent's mistakes. That makes each game
+        slower, so it is the default only on 4x4, without --noise or --wander.
     seed
         Chooses the caves, the sensors' noise and the agents' random numbers.
     time_limit
@@ -87,9 +88,9 @@ class OutputOptions:
         paths = [path for path in (self.csv, self.summary, self.report) if path]
         if len({path.resolve() for path in paths}) < len(paths):
             raise InvalidSetting("--csv, --summary and --report each need a file of their own")
-        for path in paths:
-            experiment.check_not_an_input(path)
-            check_writable(path, overwrite=self.force)
+        with protecting(experiment.inputs() if paths else ()):
+            for path in paths:
+                check_writable(path, overwrite=self.force)
 
     def deliver(self, result: "Comparison | Sweep") -> int:
         """Print a result and write its files; the exit code tells whether it is complete."""

@@ -8,7 +8,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from bayes.files import check_writable, write_text
+from bayes.files import check_writable, protecting, write_text
 from wumpus.agents.search import check_solvable, known_optimum, solve
 from wumpus.agents.search.optimal import check_wumpus_stays
 from wumpus.experiments.evaluation.cluster import WorkersLost
@@ -50,8 +50,8 @@ class ResultOutput:
         write_text(self._output(path, force), report(self._data, run_comparison))
 
     def _output(self, path: str | PathLike[str], force: bool) -> Path:
-        self._data.experiment.check_not_an_input(Path(path))
-        check_writable(Path(path), overwrite=force)
+        with protecting(self._data.experiment.inputs()):
+            check_writable(Path(path), overwrite=force)
         return Path(path)
 
     def __str__(self) -> str:

@@ -1,7 +1,7 @@
 """An experiment before it is run: who plays, in which caves, and where."""
 
 import math
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from os import PathLike, fspath
@@ -19,27 +19,16 @@ from wumpus.runner.programs import (
     find_programs,
     program_in_file,
 )
-from wumpus.runner.source import imported_neighbours
 from wumpus.world import InvalidSetting, Rules, Size, rules_named
 
 EPISODES = 10_000
+# With --adjust, where that is not the default. An interval allows for one unseen win or death,
+# which is 3,700 points divided by the games. So fewer games could not give ± 2, however steady.
+ADJUSTED_EPISODES = 2000
 
-# The largest cave, in squares, in which adjusting an agent's scores saves time. Of each pair, the
-# second holds where positions are costly to value. The lowest limit among the agents decides.
-USERS_AREAS = 16, 16
-AREAS = {
-    "logical": (50, 16),
-    "logical-guess": (16, 0),  # the reckless agents keep most of their noise
-    "safest": (16, 0),
-    "probabilistic": (100, 36),
-    "planner": (100, 36),
-    "optimal": (16, 16),
-}
-FEW_PITS = 0.1  # a prior below this makes values costly
-
-# How many games are searched for mistakes, where the adjustment values their positions anyway.
-REVIEWED_GAMES = 2000
-REVIEWED_SQUARES = 5000, 1000  # otherwise, a pair as above, divided by the squares of a cave
+REVIEWED_GAMES = 2000  # searched for mistakes, where the adjustment values their positions anyway
+REVIEWED_SQUARES = 5000  # otherwise the games are this, divided by the squares of a cave
+COSTLY_VALUES = 5  # and by this with noise, where every step is a gamble that must be valued
 
 
 @dataclass(frozen=True)
@@ -48,10 +37,10 @@ class Experiment:
 
     agents: Sequence[AgentSpec]
     _: KW_ONLY
-    episodes: int | None = None  # random caves, EPISODES by default
+    episodes: int | None = None  # random caves
     exact: bool = False  # or all caves
     maps: str | PathLike[str] | None = None  # or those of a folder
-    adjust: bool | None = None  # take the luck out; by default, where that saves time
+    adjust: bool | None = None  # take the luck out; by default, where `adjusts_by_default`
     seed: int = 0
     rules: Rules | str = "aima"
     size: Size | None = None
@@ -96,35 +85,43 @@ class Experiment:
         """Whether the luck is taken out."""
         if self.exact or self.maps is not None:
             return False
-        if self.adjust is not None:
-            return self.adjust
-        return adjusting_pays(self.setting, {program.spec for program in self.programs})
+        return adjusts_by_default(self.setting) if self.adjust is None else self.adjust
 
     @cached_property
     def sample(self) -> Episodes:
         """The games of a sampled experiment."""
         if self.maps is not None:
             games = Episodes.from_folder(self.setting, self.seed, Path(self.maps))
-            area = fmean(math.prod(each.cave.size) for each in games.maps)
         else:
-            count = EPISODES if self.episodes is None else self.episodes
-            games, area = Episodes.random(self.setting, self.seed, count), self.setting.mean_area
-        if self.adjust is False:
-            return games
-        reviewed = games_to_review(self.setting, area, self.adjusted)
-        return replace(games, adjusted=self.adjusted, reviewed_until=games.seeds.start + reviewed)
+            slow = self.adjusted and not adjusts_by_default(self.setting)
+            usual = ADJUSTED_EPISODES if slow else EPISODES
+            count = usual if self.episodes is None else self.episodes
+            games = Episodes.random(self.setting, self.seed, count)
+        reviewed_until = games.seeds.start + self._games_to_review(games)
+        return replace(games, adjusted=self.adjusted, reviewed_until=reviewed_until)
 
-    def check_not_an_input(self, output: Path) -> None:
-        """Refuse to write over an agent's file, a module that it imports, or a map."""
-        if not output.exists():
-            return
-        agents = [each.code.path for each in self.programs if isinstance(each.code, AgentFile)]
-        inputs = [*agents, *(module for file in agents for module in imported_neighbours(file))]
-        for named in (Path(each.name) for each in self.programs if each.code):
-            inputs += [named, *named.parents]  # what was handed in, and any archive around it
-        inputs += [Path(each.path) for each in self.sample.maps] if self.maps is not None else []
-        if any(path.exists() and output.samefile(path) for path in inputs):
-            raise InvalidSetting(f"{output} is an input of this run; write to another file")
+    def _games_to_review(self, games: Episodes) -> int:
+        """How many of the first games are searched for mistakes. Plain random games have none."""
+        setting = self.setting
+        if games.maps and self.adjust is None:
+            area = fmean(math.prod(each.cave.size) for each in games.maps)
+        elif not self.adjusted:
+            return 0
+        elif setting.rules.size_hidden and setting.cave_size:
+            area = setting.mean_area  # the adjustment knows the size, and the review must not
+        else:
+            return REVIEWED_GAMES
+        return int(REVIEWED_SQUARES / area / (COSTLY_VALUES if setting.rules.noise else 1))
+
+    def inputs(self) -> Iterator[Path]:
+        """The files that no output may replace: agents, the modules that they import, and maps."""
+        for program in self.programs:
+            if isinstance(program.code, AgentFile):
+                yield from program.code.files
+                handed_in = Path(program.name)
+                yield from (handed_in, *handed_in.parents)  # one of which may be an archive
+        if self.maps is not None:
+            yield from (Path(each.path) for each in self.sample.maps)
 
     def command(self, verb: str = "compare", *flags: str) -> str | None:
         """The command line that runs it, if its agents and rules can be named in one."""
@@ -140,29 +137,11 @@ class Experiment:
         return command([verb, *agents, *flags, *caves, *adjust, *limit], self.setting)
 
 
-def adjusting_pays(setting: Setting, specs: Set[str | None]) -> bool:
-    """Does the adjustment give all of these agents a given precision sooner?
+def adjusts_by_default(setting: Setting) -> bool:
+    """Only in the textbook's cave: 4x4, with true sensors and a wumpus that stays.
 
-    Valuing a position takes far longer than playing it, unless it recurs or the agent values it
-    anyway. No clock is read, so that a result repeats. benchmarks/variance.py gives the evidence.
+    There positions recur, so their values are soon all known. Elsewhere an adjusted game costs up
+    to a hundred plain ones. In the time of 10,000 plain games, too few could be played to narrow
+    the intervals much, least of all that of a paired difference. See benchmarks/waiting.py.
     """
-    counted = specs - {"random"}  # its games are so short that it neither gains nor costs
-    if counted & {"probabilistic", "planner"}:
-        counted -= {"logical"}  # nearly all of its positions are valued for those two anyway
-    costly = _values_are_costly(setting.rules)
-    areas = [AREAS.get(str(spec), USERS_AREAS)[costly] for spec in counted]
-    return setting.mean_area <= min(areas, default=0)
-
-
-def games_to_review(setting: Setting, area: float, adjusted: bool) -> int:
-    """How many of the first games are searched for mistakes, in caves of this mean area."""
-    # The adjustment knows a fixed size and the review does not, so they then value other positions.
-    size_is_fixed_but_hidden = setting.rules.size_hidden and setting.cave_size
-    if adjusted and not size_is_fixed_but_hidden:
-        return REVIEWED_GAMES
-    return int(REVIEWED_SQUARES[_values_are_costly(setting.rules)] / area)
-
-
-def _values_are_costly(rules: Rules) -> bool:
-    """Noise makes every step a gamble, and few pits make games long."""
-    return bool(rules.noise) or rules.pit_prior < FEW_PITS
+    return setting.cave_size == (4, 4) and not (setting.rules.noise or setting.rules.wander)

@@ -50,7 +50,7 @@ def run_sweep(
         raise InvalidSetting(f"the {parameter.replace('_', ' ')} is both fixed and varied")
     if experiment.maps is not None and parameter == "pit_prior":
         raise InvalidSetting("maps have pits of their own; vary the assumed prior instead")
-    points = [replace(experiment, **{parameter: value}) for value in values]
+    points = _alike([replace(experiment, **{parameter: value}) for value in values])
     for point in points:
         sizes_to_solve(point)  # so that a refusal comes before the first game
 
@@ -67,9 +67,19 @@ def run_sweep(
     labels = tuple("{}x{}".format(*value) if parameter == "size" else value for value in values)
     vary = f"{parameter.replace('_', '-')}={','.join(map(str, labels))}"
     interrupted = len(results) < len(points) or results[-1].interrupted
-    command = experiment.command("sweep", "--vary", vary)
+    command = replace(experiment, episodes=points[0].episodes).command("sweep", "--vary", vary)
     fault, done = stop.fault or results[-1].stopped_by, labels[: len(results)]
     return Sweep(experiment, parameter, done, tuple(results), interrupted, fault, command)
+
+
+def _alike(points: list[Experiment]) -> list[Experiment]:
+    """Every value gets the same games, and is adjusted only if all of them are."""
+    if points[0].exact or points[0].maps is not None:
+        return points
+    if not all(point.adjusted for point in points):
+        points = [replace(point, adjust=False) for point in points]
+    episodes = min(len(point.sample) for point in points)
+    return [replace(point, episodes=episodes) for point in points]
 
 
 def swept_parameter(name: str) -> str:

@@ -15,7 +15,6 @@ from wumpus import compare, sweep
 from wumpus.experiments.comparison import run_comparison
 from wumpus.experiments.experiment import Experiment
 from wumpus.experiments.statistics import result_store
-from wumpus.world import WumpusError
 
 
 def rows_in(path):
@@ -94,10 +93,10 @@ def test_an_input_is_never_an_output(wumpus, write, climber, flags):
     write("caves/a.txt", ". W\n. G")
     before = (output := Path(flags.split()[-1])).read_text()
     code, out, err = wumpus(f"compare {flags} --force")
-    assert code == 1 and not out and "is an input" in err and output.read_text() == before
+    assert code == 1 and not out and "also an input" in err and output.read_text() == before
 
 
 def test_nor_from_python(write):
     path = write("caves/a.txt", ". W\n. G")
-    with pytest.raises(WumpusError, match="is an input"):
+    with pytest.raises(FileExistsError, match="also an input"):
         compare(["logical"], maps="caves").save_summary(path, force=True)

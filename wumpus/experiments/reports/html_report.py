@@ -167,7 +167,8 @@ def _spread(comparison: ComparisonData) -> float:
 def _with_games(result: ComparisonData, run: ExperimentRunner) -> ComparisonData:
     if not result.experiment.exact or result.interrupted:
         return result
-    return run(replace(result.experiment, exact=False, episodes=EXAMPLE_GAMES))
+    adjust = result.experiment.adjust is not False  # which also finds the mistakes
+    return run(replace(result.experiment, exact=False, episodes=EXAMPLE_GAMES, adjust=adjust))
 
 
 def _calibration(comparisons: dict[str, ComparisonData]) -> Iterator[Section]:

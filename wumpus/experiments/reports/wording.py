@@ -8,6 +8,7 @@ from itertools import combinations, compress, pairwise
 from bayes.documents import Block, Tabular, Verbatim, counted, percent
 from wumpus.agents.search import is_solvable
 from wumpus.experiments.evaluation.sampled import OUTCOMES
+from wumpus.experiments.experiment import EPISODES
 from wumpus.experiments.inspection import FEW_AGENTS
 from wumpus.experiments.reports.flags import flag_notice, shared_ranks, twins_notice
 from wumpus.experiments.statistics.intervals import ConfidenceInterval
@@ -28,7 +29,7 @@ FAILURES_SHOWN = 5  # with their tracebacks, for each agent
 
 def headline(result: ComparisonData | SweepData) -> str:
     """Which caves were played, under which rules."""
-    first = result.comparisons[0] if isinstance(result, SweepData) else result
+    first = _first(result)
     varied = result.parameter if isinstance(result, SweepData) else ""
     experiment, setting = first.experiment, first.experiment.setting
     rules, games = setting.rules, first.agents[0].episodes
@@ -51,6 +52,10 @@ def headline(result: ComparisonData | SweepData) -> str:
     }
     stated = ", ".join(str(fact) for name, fact in facts.items() if fact and name != varied)
     return f"{'Interrupted. ' if result.interrupted else ''}{caves}: {stated}"
+
+
+def _first(result: ComparisonData | SweepData) -> ComparisonData:
+    return result.comparisons[0] if isinstance(result, SweepData) else result
 
 
 def is_class(comparison: ComparisonData) -> bool:
@@ -215,17 +220,28 @@ def verdicts(comparison: ComparisonData) -> Iterator[str]:
 def remarks(result: ComparisonData | SweepData) -> Iterator[str]:
     """How to read the tables."""
     if not result.experiment.exact:
-        yield "Every agent played the same caves; ± gives 95% intervals."
-    comparisons = result.comparisons if isinstance(result, SweepData) else (result,)
-    if any(each.experiment.adjusted for each in comparisons):
-        yield "Adjusted scores estimate the same means, with the luck of the draw taken out."
-    elif result.experiment.adjust is None and not (
-        result.experiment.exact or result.experiment.maps
-    ):
-        yield "--adjust would take the luck out of the scores; each game would take longer."
+        yield from _sampling_remarks(result)
     yield from (
         _sweep_remarks(result) if isinstance(result, SweepData) else _comparison_remarks(result)
     )
+
+
+def _sampling_remarks(result: ComparisonData | SweepData) -> Iterator[str]:
+    """How many games were played and whether they were adjusted, with the reason for a default."""
+    asked, first = result.experiment, _first(result)
+    games = first.agents[0].episodes
+    why = ""
+    if asked.episodes is None and asked.maps is None and not first.interrupted:
+        usual = "the default" if games == EPISODES else "the default with --adjust in this setting"
+        why = f" ({usual}; see --episodes)"
+    yield f"Every agent played the same {counted(games, 'cave')}{why}. ± gives 95% intervals."
+    if first.experiment.adjusted:
+        yield "Adjusted scores estimate the same means, with the luck of the draw taken out."
+    elif asked.adjust is None and asked.maps is None:
+        yield (
+            "--adjust would take the luck out of the scores, and list mistakes. It makes games "
+            "slower, so it is the default only on 4x4, without noise or a wandering wumpus."
+        )
 
 
 def _sweep_remarks(sweep: SweepData) -> Iterator[str]:

@@ -57,7 +57,7 @@ def test_adjusted_scores_are_the_exact_ones_from_far_fewer_games(setting):
     setting |= {"jobs": 1}
     truth, result = (
         compare(agents, exact=True, **setting),
-        compare(agents, episodes=2000, **setting),
+        compare(agents, adjust=True, **setting),
     )
     for agent in result.agents:
         (low, high), (plain_low, plain_high) = agent.adjusted_ci, agent.score_ci
@@ -73,7 +73,7 @@ def test_a_game_that_kills_its_process_keeps_its_luck(climber):
     )
     raises = climber(statements.format("raise ValueError"), "raises.py")
     exits = climber(statements.format("os._exit(1)"), "exits.py")
-    first, second = compare([raises, exits], episodes=6, size=(3, 3), jobs=1).agents
+    first, second = compare([raises, exits], episodes=6, size=(3, 3), adjust=True, jobs=1).agents
     assert first.errors == second.errors > 0
     assert first.adjusted == second.adjusted != first.score
 
@@ -87,22 +87,37 @@ def test_an_agent_that_uses_no_luck_gets_no_noise(climber):
 
 
 @pytest.mark.parametrize(
-    ("agents", "options", "adjusted"),
+    ("options", "adjusted", "games"),
     [
-        (["logical"], {}, True),
-        (["logical", "probabilistic"], {"adjust": False}, False),
-        (["random"], {}, False),
-        (["logical", "probabilistic", "random"], {"size": (10, 10)}, True),
-        (["logical"], {"size": (10, 10)}, False),
-        (["safest", "probabilistic"], {"noise": 0.1}, False),
-        (["logical"], {"size": (30, 30)}, False),
-        (["logical"], {"size": (30, 30), "adjust": True}, True),
-        (["logical"], {"exact": True, "adjust": True}, False),
-        (["logical"], {"maps": "caves"}, False),
+        ({}, True, 10_000),
+        ({"size": (4, 4), "pit_prior": 0.1, "adjust": True}, True, 10_000),
+        ({"adjust": False}, False, 10_000),
+        ({"size": (10, 10)}, False, 10_000),
+        ({"rules": "uci"}, False, 10_000),
+        ({"noise": 0.1}, False, 10_000),
+        ({"wander": 0.1}, False, 10_000),
+        ({"size": (10, 10), "adjust": True}, True, 2000),
+        ({"size": (10, 10), "adjust": True, "episodes": 30_000}, True, 30_000),
     ],
 )
-def test_when_it_is_on(agents, options, adjusted):
-    assert Experiment(agents, **options).adjusted == adjusted
+def test_the_setting_alone_decides_the_games(options, adjusted, games):
+    for agents in ["random"], ["logical", "probabilistic"]:
+        sample = Experiment(agents, **options).sample
+        assert (sample.adjusted, len(sample)) == (adjusted, games)
+        assert bool(sample.reviewed_count(is_users=True)) == adjusted
+
+
+@pytest.mark.parametrize("options", [{"exact": True, "adjust": True}, {"maps": "caves"}])
+def test_only_random_caves_have_luck(options):
+    assert not Experiment(["logical"], **options).adjusted
+
+
+def test_a_default_is_explained(wumpus):
+    line = "compare logical --size 2x2 --pit-prior 1"
+    plain, adjusted, asked = (wumpus(line + more)[1] for more in ("", " --adjust", " --episodes 9"))
+    assert "same 10,000 caves (the default;" in plain and "default only on 4x4" in plain
+    assert "same 2,000 caves (the default with --adjust" in adjusted
+    assert "same 9 caves." in asked
 
 
 def test_the_flags_and_the_outputs(wumpus):
@@ -116,11 +131,11 @@ def test_the_flags_and_the_outputs(wumpus):
             assert with_it["score"] == without["score"]
             assert with_it["adjusted_ci"][0] < with_it["adjusted"] < with_it["adjusted_ci"][1]
             assert without["adjusted"] is without["adjusted_ci"] is None
-    assert f"{on['agents'][0]['adjusted']:.1f} ±" in wumpus(line)[1]
+    assert f"{on['agents'][0]['adjusted']:.1f} ±" in wumpus(f"{line} --adjust")[1]
     assert "adjusted" not in wumpus(f"{line} --no-adjust")[1]
 
 
-def test_a_sweep_adjusts_each_value_by_its_own_rule():
-    result = sweep(["logical", "safest"], "size", [(3, 3), (12, 12)], episodes=20, pit_prior=0.5)
-    assert [row["adjusted"] is not None for row in result.summary()] == [True, True, False, False]
-    assert str(result).count("adjusted") == 2  # a column of scores, and one of leads
+@pytest.mark.parametrize(("parameter", "adjusted"), [("noise", False), ("pit_prior", True)])
+def test_a_sweep_adjusts_all_of_its_values_or_none(parameter, adjusted):
+    result = sweep(["logical"], parameter, [0, 1], episodes=5)
+    assert [row["adjusted"] is not None for row in result.summary()] == [adjusted] * 2

@@ -63,14 +63,15 @@ def test_regrets_add_up_to_what_the_solver_says(name):
 
 @pytest.mark.parametrize("setting", [{"size": (3, 3)}, {"size": (3, 2), "noise": 0.1}])
 def test_good_agents_are_not_blamed_for_the_estimates_error(setting):
-    result = compare(["optimal", "probabilistic"], episodes=200, jobs=1, **setting)
+    result = compare(["optimal", "probabilistic"], episodes=200, adjust=True, jobs=1, **setting)
+    assert result["optimal"].reviewed == 200
     assert result["probabilistic"].mistakes == ()
     assert sum(each.points for each in result["optimal"].mistakes) < 1
 
 
-def test_a_users_agent_is_reviewed_unless_that_is_turned_off(climber):
-    large = {"size": (10, 10), "pit_prior": 0.3, "episodes": 60, "jobs": 1}
-    mine, logical = compare([climber(), "logical"], **large).agents
-    assert (mine.adjusted, mine.reviewed, logical.reviewed) == (None, 50, 0)
+def test_on_maps_a_users_agent_is_reviewed_unless_that_is_turned_off(climber, write):
+    write("caves/a.txt", ". . W\n. . .\n. G .")
+    mine, logical = compare([climber(), "logical"], maps="caves").agents
+    assert (mine.adjusted, mine.reviewed, logical.reviewed) == (None, 1, 0)
     assert mine.mistakes[0].kind == "leaving too early"
-    assert compare([climber()], adjust=False, **large).agents[0].reviewed == 0
+    assert compare([climber()], maps="caves", adjust=False).agents[0].reviewed == 0
