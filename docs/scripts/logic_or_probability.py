@@ -32,12 +32,11 @@ def markdown(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in [header, rule, *rows])
 
 
-def figure(result, options: dict, sign: str = "") -> str:
-    """An exact score or lead, or its best estimate with the wider side of its interval."""
-    if options is EXACT:
-        return f"{result.estimate:{sign}z.3f}"
-    margin = max(abs(end - result.estimate) for end in result.estimate_ci)
-    return f"{result.estimate:{sign}z.1f} ± {margin:.1f}"
+def lead(difference, options: dict) -> str:
+    """An exact lead, or its best estimate with the wider side of its interval."""
+    points = difference.estimate
+    margin = max(abs(end - points) for end in difference.estimate_ci)
+    return f"{points:z.1f}" if options is EXACT else f"{points:z.1f} ± {margin:.1f}"
 
 
 def textbook() -> str:
@@ -48,23 +47,15 @@ def textbook() -> str:
 
 
 def swept(parameter: str) -> str:
-    """One sweep: its plot, and a line of figures for each value."""
+    """One sweep: its plot, and the lead at each value."""
     values, options = SWEEPS[parameter]
     result = wumpus.sweep(RIVALS, parameter, values, **options)
     name, picture = parameter.replace("_", " "), f"../images/by-{parameter.replace('_', '-')}.png"
     with style(), replacing(PAGE.parent / picture) as draft:
         plots.sweep_plot(result).savefig(draft, dpi=100)
-    rows = [
-        [
-            str(value),
-            *(figure(point[rival], options) for rival in RIVALS),
-            figure(point.difference(*RIVALS[::-1]), options, sign="+"),
-            *(f"{point[rival].death_rate:.1%}" for rival in RIVALS),
-        ]
-        for value, point in result.points
-    ]
-    header = [name, *RIVALS, "lead", *(f"{rival} dies" for rival in RIVALS)]
-    return f"![Scores by {name}]({picture})\n\n{markdown(header, rows)}\n\n`{result.command}`"
+    leads = [lead(point.difference(*RIVALS[::-1]), options) for point in result.comparisons]
+    table = markdown([name, *map(str, result.values)], [["lead", *leads]])
+    return f"![Scores by {name}]({picture})\n\n{table}\n\n`{result.command}`"
 
 
 def main() -> None:
