@@ -149,6 +149,7 @@ def jupyterlab(tmp_path, sources):
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--port=0"]
     command += ["--allow-root", "--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
     command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command += ["--LanguageServerManager.autodetect=False", "--ServerApp.terminals_enabled=False"]
     with subprocess.Popen(command, cwd=tmp_path, env=environment) as process:
         try:
             while not (started := list(tmp_path.glob("jpserver-*-open.html"))):

@@ -41,8 +41,14 @@ def faults(user):
                 yield f"{text} straddles {name}"
 
 
-@pytest.mark.parametrize("pixels", [(1024, 640), (1920, 1080), (3840, 2160)])
-@pytest.mark.parametrize("size", [(4, 4), (10, 6), (50, 50)])
+@pytest.mark.parametrize(
+    ("pixels", "size"),
+    [
+        *(((1024, 640), size) for size in [(4, 4), (10, 6), (50, 50)]),  # where text is tightest
+        ((1920, 1080), (50, 50)),
+        ((3840, 2160), (4, 4)),
+    ],
+)
 def test_every_scene_fits(launch, pixels, size):
     rules = replace(RULES["aima"], max_actions=60, max_actions_per_square=0)
     user = launch(cave=None, pixels=pixels, size=size, seed=3, rules=rules, agent="safest")

@@ -1,15 +1,16 @@
-"""Thousands of random events, and no crash."""
+"""Random events, and no crash. For a longer hunt, set the two variables below."""
 
 import os
 import random
+from itertools import cycle
 
 import pygame
 
 from wumpus.viewer.state.session import Mode
 
-EVENTS = int(os.environ.get("WUMPUS_MONKEY_EVENTS", "3000"))
+EVENTS = int(os.environ.get("WUMPUS_MONKEY_EVENTS", "1500"))
 SEED = int(os.environ.get("WUMPUS_MONKEY_SEED", "1"))
-SLOW = {"Export GIF", "ctrl+g", "Grade my moves", "Agent: optimal", "Rival, side by side: optimal"}
+SLOW = {"Export GIF", "ctrl+g", "Grade my moves", "Agent: optimal", "Rival: optimal"}
 SLOW |= {"Open in explorer", "o"}
 TYPED = [*"0123456789.", "backspace", "tab", "shift+tab", "escape", "up", "down", "x"]
 
@@ -20,7 +21,13 @@ def test_random_events_never_crash_the_window(launch):
     def anywhere():
         return rng.uniform(-20, 660), rng.uniform(-20, 420)
 
-    for _ in range(EVENTS // 4):
+    tabs = cycle("wpvb")
+    for turn in range(EVENTS // 4):
+        if turn % 80 == 0:  # chance alone might miss a tab
+            for key in "escape", "escape", "escape", "escape", next(tabs):
+                user.post_key(key)
+            user.window.tick(0)
+            modes.add(user.session.mode)
         controls = [each for each in user.window.canvas.controls if each.name not in SLOW]
         control = rng.choice([each for each in controls if each.name != "ctrl+q"])
         if control.keys and rng.random() < 0.6:

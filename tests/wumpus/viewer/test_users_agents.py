@@ -36,16 +36,13 @@ def written(third_step):
     ("third_step", "report"),
     [
         ("1 / 0", "ZeroDivisionError: division by zero mine.py, line 8, in act → 1 / 0"),
-        ("sys.exit(3)", "SystemExit: 3"),
-        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
         ("raise ValueError('a\\0b\\n' * 9999)", "ValueError: a b"),
-        ("return 'forward'", "returned 'forward', not a wumpus.Action"),
-        ("input()", "EOFError"),
         ("os._exit(7)", "process ended with exit code 7"),
         ("faulthandler._sigsegv()", "mine.py, line 8, in act"),
     ],
 )
 def test_a_crash_is_reported_at_its_step(launch, third_step, report):
+    """The runner's tests have the other ways of failing, which reach the window alike."""
     user = launch(agent=written(third_step))
     user.press("end")
     assert user.sees("The agent stopped at step 2") and user.sees(report)

@@ -9,13 +9,13 @@ from itertools import combinations
 import pytest
 
 from bayes.documents.elements import Element, text_of
+from tests.wumpus.viewer.conftest import lines_in
 from wumpus.viewer.page.hosts import CaveSession, resume
 from wumpus.viewer.position import ShownPosition
 from wumpus.viewer.state import true_utilities
 from wumpus.viewer.state.executor import InlineExecutor
 from wumpus.viewer.state.session import Mode
 from wumpus.viewer.state.setup import Setup
-from wumpus.viewer.ui.shapes import Group, Text
 from wumpus.world import RULES, Action, Replay, load_map, random_cave, save_replay
 
 OPENING = ShownPosition(Setup().on_map(load_map("gamble"), "gamble"), step=0)
@@ -189,35 +189,11 @@ def test_the_board_in_words_tells_no_more_than_the_picture():
     assert "%" not in Visitor("mode=play&hints=0").board[0]
 
 
-def lines_in(shapes):
-    for shape in shapes:
-        if isinstance(shape, Text):
-            yield shape
-        elif isinstance(shape, Group) and not shape.dimmed:
-            yield from lines_in(shape.shapes)
-
-
 @pytest.mark.parametrize("size", [(360, 640), (844, 390)])
 def test_on_a_phone_all_is_stacked_readable_and_apart(size):
     visitor = Visitor("step=19", size)
-    scenes = [
-        "y",
-        "x",
-        "x",
-        "escape",
-        "5",
-        "p",
-        "v",
-        "space",
-        "d",
-        "b",
-        "u",
-        "escape",
-        "ctrl+o",
-        "escape",
-        "?",
-    ]
-    for key in scenes:
+    in_games = "y", "x", "x", "escape", "5", "p", "v", "space", "d"
+    for key in (*in_games, "b", "u", "escape", "ctrl+o", "escape", "?"):
         canvas = visitor.press(key).tab.canvas
         lines = list(lines_in(canvas.shapes))
         inks = [canvas.box_of(line).grown(-1, -0.3 * line.size / canvas.scale) for line in lines]

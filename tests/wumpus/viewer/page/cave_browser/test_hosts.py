@@ -68,6 +68,16 @@ def test_an_agent_from_a_cell_in_jupyterlab(visit, tmp_path):
         user.page.close()
 
 
+def test_a_slow_agent_thinks_in_a_worker_that_starts_with_the_page(visit, site):
+    folder, url = site
+    options = ["--size", "7x7", "--seed", "4", "--pit-prior", "0.1", "--runtime", "pyodide"]
+    assert main(["play", *options, "--export", str(folder / "large.html")]) == 0
+    user = visit(f"{url}/large.html")
+    user.page.wait_for_function("/Step [1-9]/.test(document.querySelector('svg').textContent)")
+    assert len(user.page.workers) == 2 and not user.faults  # the early one is not left idle
+    user.page.close()
+
+
 def test_a_short_run_in_firefox(firefox, exported_url):
     firefox.open(exported_url).click('[aria-label="Sandbox"]').press("ey")
     assert "Why (3, 1)?" in firefox.text(".frame svg") and "= 9/29" in firefox.text(".frame svg")

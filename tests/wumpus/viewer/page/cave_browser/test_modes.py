@@ -45,6 +45,17 @@ def test_the_sandbox_and_its_network_in_the_explorer(user):
     user.click("Visit tool").tap(1, 3).tap(2, 2).sees("Contradiction")
 
 
+def test_the_filter_and_its_particles_track_a_wandering_wumpus(user):
+    user.go("seed=4&wander=0.2&overlay=wumpus&moves=FG&step=2").sees("There is no stench")
+    user.click("Spread").sees("so the belief spreads").tap(3, 3).sees("It stays:")
+    user.click("Particles").sees("Each particle moves").press("f").sees("A dot's size")
+    dots = user.page.locator('.frame > svg [aria-label="Cave"] g[clip-path] > g > rect')
+    expect(dots).to_have_count(100)
+    user.page.get_by_role("slider", name="Number of particles").fill("2")
+    expect(dots).to_have_count(20)
+    assert "wander=0.2&phase=weigh&particles=20" in user.settle().page.url
+
+
 def test_setup_by_keyboard_alone(user):
     user.press("u")
     focused, names = user.page.locator(".cave :focus"), []
