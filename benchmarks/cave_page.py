@@ -2,12 +2,14 @@
 
 It needs Chromium, and a copy of Pyodide whose folder is named in BAYES_PYODIDE. Each time runs, by
 the wall clock, from the user's key or click until the browser has produced the changed frame.
+Start-up is timed from opening the page, with Pyodide served from this computer.
 """
 
 import os
 import shutil
 import statistics
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
@@ -16,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 import peers
 from explorer import time_click
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import bayes
 import bayes.cli
@@ -26,6 +28,12 @@ STEPS = 12
 CAVES = {
     "4x4": "--step 8",
     "30x30": "--agent safest --size 30x30 --pit-prior 0.05 --seed 14 --step 200",
+}
+STARTS = {"4x4": "", "30x30": "--size 30x30 --pit-prior 0.05 --seed 14"}  # of `probabilistic`
+STAGES = {
+    "first frame": "document.querySelector('.frame svg')",
+    "Python answers": "document.querySelector('.status').textContent === ''",
+    "first move": "/Step [1-9]/.test(document.querySelector('.frame svg').textContent)",
 }
 
 # The first frame after a key, and the times of all that follow it.
@@ -56,6 +64,17 @@ def jump(page: Page) -> float:
 def walk(page: Page) -> list[float]:
     page.locator(".page").focus()
     return painted_after(page, "ArrowRight")
+
+
+def start_up(browser: Browser, url: str) -> list[str]:
+    """The time from opening a page to each of the stages."""
+    page, began, times = browser.new_page(), time.perf_counter(), []
+    page.goto(url)
+    for condition in STAGES.values():
+        page.wait_for_function(condition, timeout=120_000)
+        times.append(peers.duration(time.perf_counter() - began))
+    page.close()
+    return times
 
 
 class Files(SimpleHTTPRequestHandler):
@@ -96,13 +115,17 @@ def main() -> None:
         bayes.cli.main(["explore", str(alarm), *export, f"{folder}/alarm.html"])
         for name, command in CAVES.items():
             wumpus.cli.main(["play", *command.split(), *export, f"{folder}/{name}.html"])
+        for name, command in STARTS.items():
+            wumpus.cli.main(["play", *command.split(), *export, f"{folder}/start-{name}.html"])
         server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=folder))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        pages = {}
+        site, pages = f"http://127.0.0.1:{server.server_port}", {}
+        starts = [[name, *start_up(browser, f"{site}/start-{name}.html")] for name in STARTS]
+        peers.print_table("Start-up", ["cave", *STAGES], starts)
         for name in "alarm", *CAVES:
             page = pages[name] = browser.new_page(viewport={"width": 1280, "height": 720})
-            page.goto(f"http://127.0.0.1:{server.server_port}/{name}.html")
+            page.goto(f"{site}/{name}.html")
             page.wait_for_selector(
                 AT_REST if name in CAVES else '[aria-busy="false"]', timeout=120_000
             )

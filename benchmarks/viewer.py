@@ -1,4 +1,4 @@
-"""Frame times, CPU while paused, and the wait for the first frame.
+"""Frame times, CPU while paused, and the waits for the first frame and for saved pictures.
 
 Frames go through the real loop. Where there is no display, SDL's dummy driver stands in, and the
 times leave out the copy to the screen.
@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from dataclasses import replace
+from tempfile import TemporaryDirectory
 
 from wumpus.agents import AGENTS
 from wumpus.runner.episode import run_episode
@@ -31,6 +32,14 @@ from wumpus.viewer.window.loop import Window
 Window.run = lambda window: (print(flush=True), window.close())  # the first frame is up by now
 main(["play", "--window", "1920x1080"])
 """
+PICTURES = (
+    "--screenshot a.png",
+    "--agent logical --step 0 --board-only --screenshot a.svg",
+    "--agent logical --step 0 --screenshot a.svg",  # which shows the true utilities
+    "--size 30x30 --pit-prior 0.05 --seed 14 --step 0 --screenshot a.png",
+    "--export a.html",
+    "--record a.gif",
+)
 
 SMALL = Setup().on_map(load_map("gamble"), "gamble")
 
@@ -103,6 +112,14 @@ def first_frame():
         return time.perf_counter() - began
 
 
+def saving_time(options):
+    """Seconds for `wumpus play` with these options, from start to exit."""
+    with TemporaryDirectory() as folder:
+        command, began = [sys.executable, "-m", "wumpus", "play", *options.split()], time.time()
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        return time.time() - began
+
+
 def main():
     if not has_display():
         os.environ["SDL_VIDEODRIVER"] = "dummy"
@@ -139,6 +156,8 @@ def main():
     print(f"| CPU while paused, of one core | {cpu_while_paused():.2%} |")
     wait = statistics.median(first_frame() for _ in range(5))
     print(f"| launch to first frame, median of 5 | {wait:.2f} s |")
+    for options in PICTURES:
+        print(f"| `wumpus play {options}` | {saving_time(options):.2f} s |")
 
 
 if __name__ == "__main__":
