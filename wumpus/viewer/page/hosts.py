@@ -10,7 +10,6 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from bayes.documents.elements import Element
-from bayes.explorer.page import FRONT_END as EXPLORER
 from bayes.pages.events import MalformedEvent
 from bayes.pages.export import BAYES_PACKAGES, exported_page
 from bayes.pages.front_end import FONTS, FrontEnd
@@ -37,7 +36,6 @@ FRONT_END = FrontEnd(
     "The wumpus world",
     (STATIC / "cave.css",),
     (STATIC / "workers.js", STATIC / "cave.js"),
-    guest=EXPLORER,
 )
 MOST_TABS = 16
 PACKAGES = {**BAYES_PACKAGES, "wumpus": "wumpus-bayes", "platformdirs": "platformdirs"}
@@ -47,6 +45,12 @@ class CavePage(Page[Tab]):
     """The viewer, as the hosts of `bayes.pages` run it."""
 
     front_end = FRONT_END
+
+    def __init__(self) -> None:
+        if sys.platform != "emscripten":  # there the script runs already, and importing is slow
+            from bayes.explorer.page import FRONT_END as EXPLORER
+
+            self.front_end = FRONT_END._replace(guest=EXPLORER)
 
     def step(self, state: Tab, event: object) -> Tab:
         state.handle(event)
