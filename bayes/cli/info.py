@@ -16,7 +16,7 @@ from bayes.errors import InvalidQuery, TooLarge, listing
 from bayes.files import MEGABYTE
 
 if TYPE_CHECKING:
-    from bayes import DecisionNetwork, Factor, Metadata, Network, NodeMetadata, Variable
+    from bayes import DecisionNetwork, Factor, Metadata, Network, NodeMetadata
 
 MOST_FACTORS_WRITTEN_OUT = 12
 MOST_TABLE_ROWS = 200
@@ -40,7 +40,7 @@ def _overview(model: AnyModel | DecisionNetwork) -> CommandOutput:
         _to_solve(model) if isinstance(model, bayes.DecisionNetwork) else _exact_cost(model)
     )
     variables: dict[str, dict[str, Any]] = {
-        name: {"states": _states(variable)} for name, variable in model.variables.items()
+        name: {"states": variable.labels} for name, variable in model.variables.items()
     }
     header, rows = ["variable", "states"], [[n, listing(v["states"])] for n, v in variables.items()]
     data: dict[str, object] = {"network": model.name, "variables": variables}
@@ -79,7 +79,7 @@ def _to_solve(diagram: DecisionNetwork) -> tuple[str, None]:
 def _kind(diagram: DecisionNetwork, name: str) -> dict[str, Any]:
     """A node's kind, and its states: a utility node has none."""
     kind = diagram.kind(name)
-    return {"kind": kind, "states": [] if kind == "utility" else _states(diagram.variables[name])}
+    return {"kind": kind, "states": [] if kind == "utility" else diagram.variables[name].labels}
 
 
 def _exact_cost(model: AnyModel) -> tuple[str, int | None]:
@@ -144,10 +144,6 @@ def _one_line(text: str, indent: str = "") -> str:
     return indent + " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
-def _states(variable: Variable) -> list[str]:
-    return [str(state) for state in variable.states]
-
-
 def _count(number: int) -> str:
     """A whole number of any size.
 
@@ -183,7 +179,7 @@ def tables(
     """Each variable's states, parents and table, whose axes are the parents and then itself."""
     return {
         name: {
-            "states": _states(network.variables[name]),
+            "states": network.variables[name].labels,
             "parents": network.parents[name],
             **_definition(network, name),
         }
@@ -208,7 +204,7 @@ def _numbers(cpt: Factor) -> dict[str, object]:
         return {"table": cpt.table}
     fits = prod(variable.size for variable in cpt.variables) <= MOST_NOISY_ENTRIES
     effects = dict(zip(cpt.names, cpt.effects, strict=False))
-    lowest = _states(cpt.variables[-1])[cpt.lowest]
+    lowest = cpt.variables[-1].labels[cpt.lowest]
     noisy = {"effects": effects, "leak": cpt.leak, "lowest": lowest}
     return {"table": cpt.table if fits else None, "noisy_max": noisy}
 
@@ -222,7 +218,7 @@ def table_lines(network: Network | DecisionNetwork, name: str) -> list[str]:
     if table := node_table(network, name, style):
         footer = [f"{line}, which --json gives" for line in table.footer]
         return as_text([table._replace(footer=footer)]).split("\n")
-    actions, known = _states(network.variables[name]), ", ".join(network.parents[name])
+    actions, known = network.variables[name].labels, ", ".join(network.parents[name])
     return [
         f"{name}, a decision among {', '.join(actions)}",
         f"  made knowing: {known or 'nothing'}",

@@ -170,6 +170,6 @@ def _weights(variable: Variable, text: str) -> Likelihoods:
     try:
         return dict(zip(variable.states, map(float, text.split(",")), strict=True))
     except ValueError:
-        states = ", ".join(map(str, variable.states))
+        states = ", ".join(variable.labels)
         message = f"--likelihood {variable.name} needs a number for each of {states}, not {text!r}"
         raise InvalidQuery(message) from None

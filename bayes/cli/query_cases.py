@@ -78,7 +78,7 @@ def _respelt(column: Column, variable: Variable | None) -> list[Any]:
     """A variable's cells in the network's spelling; numbers and unknown states stay as they are."""
     if variable is None or variable.intervals:
         return column.cells()
-    spelt = {UNOBSERVED: None} | dict(enumerate(map(str, variable.states)))
+    spelt = {UNOBSERVED: None} | dict(enumerate(variable.labels))
     values = list(map(spelt.get, state_positions(variable, column), column.values))
     return list(column.per_row(values, None).tolist())
 

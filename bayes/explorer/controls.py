@@ -161,6 +161,8 @@ def sortable_item(
 def number(value: float) -> str:
     """Four significant digits, without an exponent unless it is needed.
 
+    Unlike `documents.number`, it is plain text, as a card or a tooltip needs.
+
     >>> number(0.284172), number(0.00001197), number(2.5e-9), number(1)
     ('0.2842', '0.00001197', '2.5 × 10⁻⁹', '1')
     """

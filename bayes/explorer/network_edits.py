@@ -65,7 +65,7 @@ def renamed(network: Network, name: str, new_name: str) -> Network:
 
 def with_state_renamed(network: Network, name: str, row: int, text: str) -> Network:
     """With one state spelt otherwise."""
-    texts = [text if at == row else old for at, old in enumerate(_spellings(network, name))]
+    texts = [text if at == row else old for at, old in enumerate(network.variables[name].labels)]
     new = Variable(name, typed_states(texts))
     return _redefined(network, name, new, new.states)
 
@@ -81,7 +81,7 @@ def with_state_label(network: Network, name: str, row: int, label: str) -> Netwo
 
 def with_state(network: Network, name: str, text: str, row: int) -> Network:
     """With a new state of probability 0. In it, children are uniform, or noisy ones unaffected."""
-    texts = _spellings(network, name)
+    texts = network.variables[name].labels
     new = Variable(name, typed_states([*texts[:row], text, *texts[row:]]))
 
     def widened(cpt: Factor, array: Table, axis: int) -> Table:
@@ -93,7 +93,7 @@ def with_state(network: Network, name: str, text: str, row: int) -> Network:
 
 def without_state(network: Network, name: str, row: int) -> Network:
     """Without a state. The others share its probability, in proportion."""
-    texts = _spellings(network, name)
+    texts = network.variables[name].labels
     if len(texts) <= 2:
         raise InvalidNetwork("a node needs at least two states")
     new = Variable(name, typed_states([*texts[:row], *texts[row + 1 :]]))
@@ -173,10 +173,6 @@ def _without_parent(cpt: Factor, parent: str, weights: Sequence[float]) -> Node:
     else:
         arrays = [np.average(cpt.table, axis, weights)]
     return _node(cpt, [v for v in cpt.variables if v.name != parent], arrays)
-
-
-def _spellings(network: Network, name: str) -> list[str]:
-    return [str(state) for state in network.variables[name].states]
 
 
 def _check_size(family: Sequence[Variable]) -> None:

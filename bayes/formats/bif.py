@@ -172,7 +172,7 @@ def write(network: NetworkData) -> str:
     lines = [f"network {quoted} {{", *_property_lines(texts), "}"]
     written = respelt(network.variables, NAME.fullmatch, key=str.lower)  # pgmpy ignores their case
     ids = dict(zip(network.variables, written, strict=True))
-    states = {n: respelt(writing.spelt(v), STATE.fullmatch) for n, v in network.variables.items()}
+    states = {n: respelt(v.labels, STATE.fullmatch) for n, v in network.variables.items()}
     _check_size(network, states)
     for name, spelt in states.items():
         lines += _variable_lines(network, name, ids[name], spelt)

@@ -68,7 +68,7 @@ def _node(
     def is_label(text: str) -> bool:
         return bool(text) and plain(text) == text and (for_hugin or text.isascii())
 
-    labels = respelt(writing.spelt(variable), is_label, _ascii_label)
+    labels = respelt(variable.labels, is_label, _ascii_label)
     spelling.record("name", written, name)
     spelling.record_states(labels, variable)
     titled = metadata._replace(label=metadata.label or name)

@@ -1,12 +1,7 @@
-"""What every writer shares: states as text, and numbers in full."""
+"""What every writer shares: a node's numbers, in full."""
 
-from bayes.model import NetworkData, Table, Variable
+from bayes.model import NetworkData, Table
 from bayes.model.decision_network_data import DecisionNetworkData
-
-
-def spelt(variable: Variable) -> list[str]:
-    """A variable's states as text."""
-    return [str(state) for state in variable.states]
 
 
 def table_of(network: NetworkData, name: str) -> Table:

@@ -247,7 +247,7 @@ def write(network: NetworkData, plate: PlateTables | None = None) -> str:
     nodes, icons = [], {}
     for name in network.order:
         variable, metadata = network.variables[name], network.metadata.node(name)
-        labels, spelling = respelt(writing.spelt(variable), is_valid), Spelling()
+        labels, spelling = respelt(variable.labels, is_valid), Spelling()
         spelling.record("name", ids[name], name)
         spelling.record_states(labels, variable)
         if name in lowest_first:

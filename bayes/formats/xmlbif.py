@@ -106,7 +106,7 @@ def write(network: NetworkData) -> str:
     names = dict(zip(network.variables, _names(network.variables), strict=True))
     positions = all_positions(network)
     for name, variable in network.variables.items():
-        labels, spelling = _names(writing.spelt(variable)), Spelling()
+        labels, spelling = _names(variable.labels), Spelling()
         spelling.record("name", names[name], name)
         spelling.record_states(labels, variable)
         metadata = network.metadata.node(name)

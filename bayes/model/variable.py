@@ -91,6 +91,11 @@ class Variable(_NameAndStates):
         return len(self.states)
 
     @property
+    def labels(self) -> list[str]:
+        """The states as text."""
+        return [str(state) for state in self.states]
+
+    @property
     def is_boolean(self) -> bool:
         """Whether the states are true and false, however they are spelt."""
         spellings = (str(state).lower() for state in self.states)
