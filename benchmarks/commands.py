@@ -51,7 +51,7 @@ JOBS = [
     (PLAY + " --screenshot s.svg --force", "a side", SIDES),
     (PLAY + " --export cave.html --force", "a side", SIDES),
     ("wumpus play --wander 0.1 --seed 1 --size {} --screenshot s.png --force", "a side", SIDES),
-    ("wumpus compare probabilistic --wander 0.1 --episodes {}", "games", (20, 200)),
+    ("wumpus compare probabilistic --wander 0.1 --episodes {}", "games", (10, 100)),
     (PLAY + " --record g.gif --force", "a side", SIDES),
     ("wumpus compare logical probabilistic --episodes {}", "games", ROWS),
     ("wumpus compare logical safest --episodes {} --report r.html --force", "games", ROWS),
@@ -59,7 +59,7 @@ JOBS = [
      "games a value", (200, 2000)),
     ("wumpus exercises --count {} --seed 1 -o sheet.html --force", "exercises", (30, 300)),
     ("wumpus exercises --count {} --seed 1 --practice -o p.html --force", "exercises", (10, 100)),
-    ("wumpus grade --assignment agent --handout --size {} -o week --force", "a side", SIDES),
+    ("wumpus grade --assignment agent --handout --episodes {} -o w --force", "games", (100, 1000)),
     ("wumpus grade pits{} --assignment pits -o marks --force", "students", (3, 30)),
 ]  # fmt: skip
 

@@ -37,11 +37,11 @@ def _costs(box: int, places: Table, points: Table, extents: Table, ends: Table) 
     """For each place, the cost of what would involve the box if it stood there."""
     mine = (ends == box).any(axis=1)
     tails, heads = points[ends[~mine].T]
-    here = places[:, None]
+    here, boxes = places[:, None], np.arange(len(points))
     costs = THROUGH_A_BOX * _meets(tails, heads, here, extents[box]).sum(axis=1)
     for parent, child in ends[mine]:
         other = parent if child == box else child
-        rest = ~np.isin(np.arange(len(points)), (box, other))
+        rest = (boxes != box) & (boxes != other)
         there, step = points[other], (points[other] - places) / UNIT
         costs += (step**2).sum(axis=1)
         costs += POINTING_UP * (step[:, 1] * (1 if parent == box else -1) < 0)
