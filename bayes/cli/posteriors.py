@@ -7,7 +7,7 @@ from math import exp
 from typing import Any, Literal, NamedTuple, Self
 
 from bayes.arguments import SAMPLING_METHODS, Method, OnProgress
-from bayes.causal.identification import check_identifiable
+from bayes.causal.effects import check_effect
 from bayes.cli.inputs import AnyModel
 from bayes.cli.output import (
     CommandOutput,
@@ -27,7 +27,7 @@ from bayes.errors import (
     listing,
 )
 from bayes.inference.junction_tree import JunctionTreeEngine
-from bayes.model import Distribution, Evidence, Findings, Marginals, ModelData, Node, describe
+from bayes.model import Distribution, Evidence, Marginals, ModelData, Node, describe
 from bayes.model.interventions import describe_intervention
 from bayes.model.network_data import all_factors
 from bayes.model.propositions import Event, indicator, parse_proposition
@@ -65,10 +65,9 @@ class QueryRequest(NamedTuple):
                 )
         after = model.do(settings, assume_causal=True)
         if not assume_causal:
-            findings = Findings.read(model.variables, self.evidence)
-            asked = None if has_cases or not self.targets else [*self.targets, *findings.soft]
+            asked = None if has_cases or not self.targets else self.targets
             with advice_as_options():
-                check_identifiable(model, settings, asked, findings.hard)
+                check_effect(model, settings, asked, self.evidence)
         heading = [describe_intervention(model, settings)]
         return self._replace(model=after, settings=settings, heading=heading)
 
@@ -160,10 +159,11 @@ def advice_as_options() -> Iterator[None]:
     """Respell the advice in an error for the command: method="gibbs" becomes --method gibbs."""
     try:
         yield
-    except (InvalidQuery, NotIdentifiable, SamplingFailed, TooLarge) as error:
+    except NotIdentifiable as error:
+        message = error.advising("--require ", "--assume-causal")
+        raise NotIdentifiable(message, can_assume=False) from None
+    except (InvalidQuery, SamplingFailed, TooLarge) as error:
         message = re.sub(r'\bmethod="([a-z-]+)"', r"--method \1", str(error))
-        message = message.replace("assume_causal=True", "--assume-causal")
-        message = message.replace("direction, required=", "direction, --require ")
         raise type(error)(re.sub(r"(Try|or) samples=", r"\1 --samples ", message)) from None
 
 

@@ -1,11 +1,10 @@
 """The explorer as a page: its one step from state to state, and what the hosts need of it."""
 
-import re
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
-from bayes.causal.identification import OR_ASSUME, check_identifiable
+from bayes.causal.effects import check_effect
 from bayes.documents.elements import Element
 from bayes.errors import BayesError, FormatError, NotIdentifiable
 from bayes.explorer.document import Document
@@ -21,7 +20,6 @@ from bayes.pages.front_end import FrontEnd
 from bayes.pages.session import Download, Kept, Page, PageSession
 
 STATIC = Path(__file__).with_name("static")
-PYTHON_ADVICE = re.compile(f', required="[^"]*" or "[^"]*"|, {re.escape(OR_ASSUME)}')
 FRONT_END = FrontEnd(
     "explorer",
     "bayes explorer",
@@ -39,9 +37,8 @@ def step(state: ExplorerState, sent: object) -> ExplorerState:
             _check_effects(following)
         return following
     except NotIdentifiable as error:
-        reason = PYTHON_ADVICE.sub("", str(error))
         remedy = ("Take the network at its word", action(assume_causal, then=sent))
-        return state.refusing(f"Nothing was changed: {reason}.", remedy=remedy)
+        return state.refusing(f"Nothing was changed: {error.reason}.", remedy=remedy)
     except BayesError as error:
         return state.refusing(str(error))
 
@@ -50,7 +47,7 @@ def _check_effects(state: ExplorerState) -> None:
     """Whatever the event, a learnt network may show only effects that its cases can give."""
     document = state.document
     if document.intervened and document.source not in state.trusted:
-        check_identifiable(document.network, document.intervened, None, document.observed)
+        check_effect(document.network, document.settings, None, document.evidence)
 
 
 @event

@@ -169,8 +169,9 @@ def test_the_commands_advice_is_spelt_as_options(shell):
     ],
 )
 def test_the_commands_other_advice(shell, mistake, advice, remedy):
-    links = [Node(f"x{i}", {T: 0.6, F: 0.4}, [f"x{i - 1}"]) for i in range(1, 400)]
-    Network([Node("x0", 0.5), *links]).save("chain.bif")
+    if "chain.bif" in mistake:
+        links = [Node(f"x{i}", {T: 0.6, F: 0.4}, [f"x{i - 1}"]) for i in range(1, 400)]
+        Network([Node("x0", 0.5), *links]).save("chain.bif")
     dense_field(3).save("field.uai")
     assert advice in shell.error(mistake)
     shell(remedy)

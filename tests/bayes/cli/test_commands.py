@@ -1,6 +1,6 @@
 """`info`, `sample`, `fit`, `draw` and `convert`; the manual; and the command as a process."""
 
-import os
+import io
 import re
 import subprocess
 import sys
@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import bayes
-from bayes.cli import exports
+from bayes.cli import exports, main
 
 DOCS = Path(__file__).parents[3] / "docs"
 WEATHER = "Sky,Late,Wet\nsun,no,no\nsun,no,no\nsun,yes,no\nrain,yes,yes\n"
@@ -124,24 +124,30 @@ def test_the_manual_shows_what_the_commands_print(shell, page):
         assert code == 0 and re.fullmatch(pattern, err + out, re.DOTALL), line + "\n" + err + out
 
 
-def process(*arguments, **environment):
+def process(*arguments):
     command = [sys.executable, "-m", "bayes", *arguments]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, env=os.environ | environment, **pipes)
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
-def test_a_console_that_is_not_utf8(tmp_path):
-    bayes.Network([bayes.Node("雨", 0.5)]).save(tmp_path / "n.bif")
-    out, err = process("query", str(tmp_path / "n.bif"), PYTHONIOENCODING="ascii").communicate()
-    assert rb"P(\u96e8)" in out and b"0.500000  ###" in out and not err
+def printed_in(encoding, line, monkeypatch):
+    """What a command prints on a console with some encoding."""
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", console := io.TextIOWrapper(io.BytesIO(), encoding))
+        assert main(line.split()) == 0
+    return console.buffer.getvalue().decode(encoding)
+
+
+def test_a_console_that_is_not_utf8(shell, monkeypatch):
+    bayes.Network([bayes.Node("雨", 0.5)]).save("n.bif")
+    text = printed_in("ascii", "query n.bif", monkeypatch)
+    assert r"P(\u96e8)" in text and "0.500000  ###" in text and not shell.capsys.readouterr().err
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])
-def test_signs_stay_readable_in_a_code_page(encoding):
-    line = "query burglary Burglary -g JohnCalls=true --working"
-    out, err = process(*line.split(), PYTHONIOENCODING=encoding).communicate()
-    text = out.decode(encoding)
-    assert re.search("= (α|alpha) .*(Σ|sum)_Alarm", text) and "\\" not in text and not err
+def test_signs_stay_readable_in_a_code_page(encoding, monkeypatch, capsys):
+    text = printed_in(encoding, "query burglary Burglary -g JohnCalls=true --working", monkeypatch)
+    assert re.search("= (α|alpha) .*(Σ|sum)_Alarm", text) and "\\" not in text
+    assert not capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("file", "code"), [(None, 141), ("a?.csv", 1)])

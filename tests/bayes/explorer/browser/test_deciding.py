@@ -4,6 +4,8 @@ import pytest
 
 import bayes
 
+pytestmark = pytest.mark.xdist_group("browser")
+
 
 def test_setting_beside_observing(user):
     user.click("Set").observe("Alarm")
