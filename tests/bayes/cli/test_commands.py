@@ -110,18 +110,23 @@ def test_mistakes_get_a_short_message(shell, line, words):
     assert words in shell.error(line)
 
 
-@pytest.mark.parametrize("page", ["command", "decisions", "causes"])
+SESSION = re.compile(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
+MANUAL = {page.stem: page.read_text("utf-8") for page in sorted(DOCS.glob("analysts/*.md"))}
+
+
+@pytest.mark.parametrize("page", [page for page, text in MANUAL.items() if "\n$ bayes" in text])
 def test_the_manual_shows_what_the_commands_print(shell, page):
-    manual = (DOCS / "analysts" / f"{page}.md").read_text("utf-8")
-    sessions = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", manual, re.M)
-    assert len(sessions) > (10 if page == "command" else 1)
+    sessions = SESSION.findall(MANUAL[page])
+    assert len(sessions) > (10 if page == "command" else 0)
     for line, shown in sessions:
         if line.startswith("cat "):
             Path(line.removeprefix("cat ")).write_text(shown)
             continue
         code, out, err = shell.run(line.removeprefix("bayes "))
         pattern = ".*".join(map(re.escape, shown.split("...")))
-        assert code == 0 and re.fullmatch(pattern, err + out, re.DOTALL), line + "\n" + err + out
+        assert code == 0, line + "\n" + err
+        if shown:  # a page may leave out the notes, or all that is printed
+            assert any(re.fullmatch(pattern, text, re.DOTALL) for text in (err + out, out)), out
 
 
 def process(*arguments):
