@@ -28,10 +28,13 @@ class LogMatrix:
         self._matrix, self._add = np.ascontiguousarray(matrix), add
         self._least = matrix.min(where=matrix > -np.inf, initial=0)
         self._exp = np.exp(matrix.T) if add is np.logaddexp else None
-        diagonals, ranks = ByDiagonals(matrix, add), BREAK_EVEN * sqrt(len(matrix))
-        by_rank = add is np.maximum and len(diagonals.shifts) > ranks
-        self._kernel = ByRank(matrix).times if by_rank else diagonals.times
-        self._few_terms = TERMS_A_TURN * (ranks if by_rank else len(diagonals.shifts))
+        states, ranks = np.arange(len(matrix)), BREAK_EVEN * sqrt(len(matrix))
+        wrapped = matrix[(states[:, None] + states) % len(matrix), states, None]
+        shifts = np.flatnonzero(wrapped.max(axis=(1, 2)) > -np.inf).tolist()
+        self._diagonals = {shift: wrapped[shift] for shift in shifts}
+        by_rank = add is np.maximum and len(shifts) > ranks
+        self._by_rank = ByRank(matrix).times if by_rank else None
+        self._few_terms = TERMS_A_TURN * (ranks if by_rank else len(shifts))
 
     def times(self, message: Table) -> Table:
         """The product."""
@@ -44,28 +47,16 @@ class LogMatrix:
             return np.asarray(self._add.reduce(terms, axis=0).T)
         with np.errstate():  # which restores the buffers' size
             np.setbufsize(SMALL_BUFFER)
-            return self._kernel(message)
+            return (self._by_rank or self._by_diagonals)(message)
 
+    def _by_diagonals(self, message: Table) -> Table:
+        """The terms along one diagonal are the message, shifted, plus that diagonal.
 
-class ByDiagonals:
-    """The product, a diagonal at a time: the terms for every j are the message, shifted, plus that.
-
-    So numpy's loops are long and contiguous, and a diagonal of zeros, as in a left-to-right model,
-    costs nothing.
-    """
-
-    def __init__(self, matrix: Table, add: np.ufunc) -> None:
-        self._add = add
-        states = np.arange(len(matrix))
-        diagonals = matrix[(states[:, None] + states) % len(matrix), states]
-        self.shifts: list[int] = np.flatnonzero(diagonals.max(axis=1) > -np.inf).tolist()
-        self._diagonals = diagonals[self.shifts, :, None]
-
-    def times(self, message: Table) -> Table:
-        """The product."""
+        So numpy's loops are long, and a diagonal of zeros, as in a left-to-right model, is skipped.
+        """
         states, twice = len(message), np.concatenate([message, message])
         product, terms = np.full(message.shape, -np.inf), np.empty(message.shape)
-        for shift, diagonal in zip(self.shifts, self._diagonals, strict=True):
+        for shift, diagonal in self._diagonals.items():
             np.add(twice[shift : shift + states], diagonal, out=terms)
             self._add(product, terms, out=product)
         return product

@@ -8,11 +8,11 @@ import numpy as np
 from bayes.documents import RichText, Script, Tabular, number
 from bayes.inference.conditioning import Conditioned
 from bayes.inference.limits import may_overflow
-from bayes.model import Distribution, Factor, NetworkData, State, Targets
+from bayes.model import Distribution, Factor, State, Targets
 from bayes.model.factor import LogFactor, log_total, variables_of
 from bayes.model.network_data import chains_of
 from bayes.model.printing import state_table
-from bayes.working.steps import SMALLEST_TOTAL, Working, WorkingStep, too_long
+from bayes.working.steps import SMALLEST_TOTAL, Working, WorkingStep, factor_formula, too_long
 
 MOST_FACTORS = 300
 
@@ -42,12 +42,11 @@ class ExactWorking(Working):
 
     def _formula(self, at: int, states: Mapping[str, State]) -> str:
         """A factor with the evidence and more states put in, as in P(JohnCalls=True | Alarm)."""
-        names = _assigned(self._scopes[at], self._evidence | dict(states))
-        if at >= len(self._given.tables):
-            return f"λ({names[0]})"
-        if not isinstance(self._given.model, NetworkData):
-            return f"φ({', '.join(names)})"
-        return f"P({names[-1]} | {', '.join(names[:-1])})" if names[:-1] else f"P({names[-1]})"
+        names, known = self._scopes[at], self._evidence | dict(states)
+        if at < len(self._given.tables):
+            return factor_formula(names, known, self._given.model)
+        [name] = names  # of some soft evidence
+        return f"λ({name}={known[name]})" if name in known else f"λ({name})"
 
     def _nodes(self, names: Iterable[str]) -> tuple[str, ...]:
         """The model's variables among some names: a chain's auxiliary ones are no nodes."""
@@ -86,7 +85,3 @@ def in_linear_space(factor: Factor) -> Factor:
     if may_overflow(log_total(factor)):
         raise too_long("numbers above 1e+300")
     return Factor(factor.variables, np.exp(factor.table))
-
-
-def _assigned(names: Iterable[str], states: Mapping[str, State]) -> list[str]:
-    return [f"{name}={states[name]}" if name in states else name for name in names]

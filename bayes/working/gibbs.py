@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from bayes.arguments import Seed
 from bayes.documents import MOST_ROWS, Block, RichText, Tabular, number, rows_left_out
-from bayes.errors import InvalidQuery, SamplingFailed, listing
+from bayes.errors import InvalidQuery, SamplingFailed
 from bayes.inference.conditioning import Conditioned
 from bayes.model import (
     Evidence,
@@ -31,7 +31,7 @@ from bayes.sampling.gibbs import CHAINS
 from bayes.sampling.possible_states import describe_trap, initial_states, trapped_variables
 from bayes.working.draws import interval_of, uniform_numbers
 from bayes.working.sampling import SAMPLES_WRITTEN, CountedWorking, picked
-from bayes.working.steps import SMALLEST_TOTAL, WorkingStep, too_long
+from bayes.working.steps import SMALLEST_TOTAL, WorkingStep, factor_formula, too_long
 
 MOST_FACTORS_WRITTEN = 6
 
@@ -190,9 +190,9 @@ def _step(
     uniform: float,
 ) -> GibbsStep:
     """Read a step back from the model's tables, so that sampling itself records nothing."""
-    name, directed = variable.name, isinstance(given.model, NetworkData)
+    name, model = variable.name, given.model
     blanket = {v.name: states[v.name] for v in variables_of(factors) if v != variable}
-    rows = [(_formula(f, blanket, directed), f.restrict(blanket).table) for f in factors]
+    rows = [(factor_formula(f.names, blanket, model), f.restrict(blanket).table) for f in factors]
     if name in given.findings.soft:
         rows.append(("soft evidence", given.findings.soft[name]))
     with np.errstate(over="ignore", invalid="ignore"):
@@ -204,11 +204,3 @@ def _step(
     return GibbsStep(
         name, tuple(blanket), formula, rows, product, row, uniform, states[name], states
     )
-
-
-def _formula(factor: Factor, blanket: Mapping[str, State], directed: bool) -> str:
-    """A factor with the blanket's states put in, as in P(Rain=True | Cloudy) or f(A, B=True)."""
-    *others, last = [f"{n}={blanket[n]}" if n in blanket else n for n in factor.names]
-    if not directed:
-        return f"f({listing([*others, last])})"
-    return f"P({last} | {listing(others)})" if others else f"P({last})"

@@ -1,13 +1,13 @@
 """What every working has: its steps in order, beside its written forms."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from bayes.documents import Tabular
 from bayes.errors import TooLarge
-from bayes.model import Distribution, State
+from bayes.model import Distribution, ModelData, NetworkData, State
 from bayes.working.writing import Written
 
 SMALLEST_TOTAL = 1e-200
@@ -36,6 +36,14 @@ class Working(Written):
 
     @abstractmethod
     def _walk(self) -> Iterator[WorkingStep]: ...
+
+
+def factor_formula(names: Iterable[str], states: Mapping[str, State], model: ModelData) -> str:
+    """A table with some states put in: P(Rain=True | Cloudy), or in a Markov field φ(A, B=True)."""
+    parts = [f"{name}={states[name]}" if name in states else name for name in names]
+    if not isinstance(model, NetworkData):
+        return f"φ({', '.join(parts)})"
+    return f"P({parts[-1]} | {', '.join(parts[:-1])})" if parts[:-1] else f"P({parts[-1]})"
 
 
 def too_long(what: str) -> TooLarge:

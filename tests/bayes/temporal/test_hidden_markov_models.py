@@ -8,7 +8,7 @@ import pytest
 
 import bayes
 from bayes.temporal import chain, viterbi
-from bayes.temporal.log_products import ByDiagonals, ByRank
+from bayes.temporal.log_products import ByRank, LogMatrix
 
 
 def random_tables(rng, states, kind="dense"):
@@ -94,7 +94,7 @@ def test_each_kernel_for_logarithms_makes_the_plain_product(share, columns):
     matrix, message = logs(90, 90), logs(90, columns)
     terms = matrix[:, :, None] + message[:, None]
     assert np.array_equal(ByRank(matrix).times(message), terms.max(axis=0))
-    assert np.array_equal(ByDiagonals(matrix, np.maximum).times(message), terms.max(axis=0))
+    assert np.array_equal(LogMatrix(matrix, np.maximum)._by_diagonals(message), terms.max(axis=0))
 
 
 def test_a_million_steps_do_not_underflow():
