@@ -14,7 +14,6 @@ import sys
 import numpy as np
 
 from wumpus import compare
-from wumpus.experiments.experiment import Experiment
 
 PAIR = ["logical", "probabilistic"]
 SETTINGS = [  # with the games to play
@@ -53,18 +52,17 @@ def margin(figure, key):
 
 def savings():
     """Games saved: the square of the ratio of the intervals' widths."""
-    print("| setting | agent | games | plain | adjusted | fewer games | time a game | default |")
-    print("| --- | --- | --: | --: | --: | --: | --: | --- |")
+    print("| setting | agent | games | plain | adjusted | fewer games | time a game |")
+    print("| --- | --- | --: | --: | --: | --: | --: |")
     for setting, games in SETTINGS:
         for agent in PAIR:
             flags = [*flags_of(setting), f"--episodes={games}", "--seed=1"]
             _, plain_seconds = run([agent], *flags, "--no-adjust")
             result, seconds = run([agent], *flags, "--adjust")
             plain, adjusted = (margin(result["agents"][0], k) for k in ("score_ci", "adjusted_ci"))
-            default = "on" if Experiment([agent], **setting).adjusted else "off"
             print(
                 f"| {label(setting)} | {agent} | {games:,} | ± {plain:.1f} | ± {adjusted:.1f} "
-                f"| {(plain / adjusted) ** 2:.0f}x | {seconds / plain_seconds:.1f}x | {default} |",
+                f"| {(plain / adjusted) ** 2:.0f}x | {seconds / plain_seconds:.1f}x |",
                 flush=True,
             )
 

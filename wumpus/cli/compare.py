@@ -147,7 +147,7 @@ def plan(
 ) -> "Experiment":
     """The experiment that the flags describe, once its files are known to be writable."""
     from wumpus.classroom.submissions.programs import reading_classes
-    from wumpus.experiments.evaluation.workers import collect_infrequently
+    from wumpus.experiments.evaluation.pool import collect_infrequently
     from wumpus.experiments.experiment import Experiment
 
     collect_infrequently()

@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from wumpus.experiments.evaluation.observation import observe
-from wumpus.experiments.evaluation.scheduler import START_SECONDS
 from wumpus.experiments.evaluation.workers import Workers
 from wumpus.experiments.experiment import Experiment
 from wumpus.experiments.setting import Episodes
@@ -39,7 +38,7 @@ def inspect(experiment: Experiment) -> list[Inspection]:
     twins = twins_among([each.student or each.name for each in programs], prints)
     tasks = (partial(_borrowed, each, episodes) for each in programs if each.name in files)
     workers = Workers(experiment.jobs if files else 1)
-    with closing(workers.results(tasks, lambda: START_SECONDS * len(files))) as results:
+    with closing(workers.results(tasks, lambda: len(files))) as results:
         borrowed = dict(zip(files, results, strict=True))
     return [Inspection(borrowed.get(p.name, ""), t) for p, t in zip(programs, twins, strict=True)]
 

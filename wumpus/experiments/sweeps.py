@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from bayes.errors import did_you_mean
-from wumpus.experiments.comparison import Comparison, ResultOutput, run_comparison, sizes_to_solve
-from wumpus.experiments.evaluation.workers import EarlyStop
+from wumpus.experiments.comparison import ResultOutput, run_comparisons
 from wumpus.experiments.experiment import Experiment
 from wumpus.experiments.reports.terminal import ProgressReporter, no_progress
 from wumpus.experiments.statistics.results import SweepData
@@ -51,25 +49,13 @@ def run_sweep(
     if experiment.maps is not None and parameter == "pit_prior":
         raise InvalidSetting("maps have pits of their own; vary the assumed prior instead")
     points = _alike([replace(experiment, **{parameter: value}) for value in values])
-    for point in points:
-        sizes_to_solve(point)  # so that a refusal comes before the first game
-
-    def within(done: int, activity: str, share: float) -> None:
-        progress(activity, (done + share) / len(points))
-
-    results: list[Comparison] = []
-    with EarlyStop() as stop:
-        for point in points:
-            results.append(run_comparison(point, partial(within, len(results))))
-            if results[-1].interrupted:
-                break
-    stop.raise_unless(results)
+    results, fault = run_comparisons(points, progress)
     labels = tuple("{}x{}".format(*value) if parameter == "size" else value for value in values)
     vary = f"{parameter.replace('_', '-')}={','.join(map(str, labels))}"
-    interrupted = len(results) < len(points) or results[-1].interrupted
     command = replace(experiment, episodes=points[0].episodes).command("sweep", "--vary", vary)
-    fault, done = stop.fault or results[-1].stopped_by, labels[: len(results)]
-    return Sweep(experiment, parameter, done, tuple(results), interrupted, fault, command)
+    done, comparisons = tuple(labels[number] for number in results), tuple(results.values())
+    interrupted = len(results) < len(points) or any(each.interrupted for each in comparisons)
+    return Sweep(experiment, parameter, done, comparisons, interrupted, fault, command)
 
 
 def _alike(points: list[Experiment]) -> list[Experiment]:

@@ -73,8 +73,7 @@ class SupervisedProcess:
         """End the child and every process that it started. Any thread may call this."""
         with self._lock:
             if self._child and not self._stopped:
-                _kill_tree(self._child.pid)
-                self._child.kill()
+                kill_tree(self._child.pid)
                 self._child.wait()
             self._stopped = True
 
@@ -101,7 +100,7 @@ class Channel:
             except OSError:  # the parent is gone
                 message = None
             if message is None or isinstance(message, WumpusError):
-                _kill_tree(os.getpid())
+                kill_tree(os.getpid())
                 os._exit(0)  # without waiting for any thread
 
 
@@ -129,17 +128,20 @@ def _environment() -> dict[str, str]:
     }
 
 
-def _kill_tree(leader: int) -> None:
-    """The descendants, some of which may have left the group; then the group, with its orphans."""
+def kill_tree(leader: int) -> None:
+    """Kill a process, its descendants, and any orphans in a group that it leads."""
     import psutil  # here, since a browser has none
 
+    with suppress(psutil.Error):
+        for descendant in psutil.Process(leader).children(recursive=True):
+            with suppress(psutil.Error):
+                descendant.kill()
     if sys.platform != "win32":
-        with suppress(psutil.Error):
-            for descendant in psutil.Process(leader).children(recursive=True):
-                with suppress(psutil.Error):
-                    descendant.kill()
         with suppress(ProcessLookupError, PermissionError):  # macOS: all of them are dead already
             os.killpg(leader, signal.SIGKILL)
+    if leader != os.getpid():
+        with suppress(psutil.Error):
+            psutil.Process(leader).kill()
 
 
 def _bind_descendants() -> None:

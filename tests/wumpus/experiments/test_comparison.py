@@ -12,7 +12,7 @@ from wumpus import compare, sweep
 from wumpus.agents import AGENTS, Briefing
 from wumpus.comparing import Options
 from wumpus.experiments.comparison import run_comparison
-from wumpus.experiments.evaluation import scheduler
+from wumpus.experiments.evaluation import pool, scheduler
 from wumpus.experiments.experiment import Experiment
 from wumpus.experiments.sweeps import run_sweep
 from wumpus.world import RULES, Game, WumpusError, random_cave
@@ -69,9 +69,28 @@ def test_the_number_of_jobs_does_not_matter(climber):
         "if next(calls) % 7 == 0 or random.random() < 0.2: return Action.FORWARD",
         top="calls = iter(range(10**9))",
     )
-    one, two = (compare(["logical-guess", leaky], episodes=250, jobs=jobs) for jobs in (1, 2))
+    one, two = (
+        compare(["logical-guess", leaky], episodes=250, adjust=False, jobs=jobs) for jobs in (1, 2)
+    )
     assert one.to_dict() == two.to_dict()
     assert list(one.rows()) == list(two.rows())
+    one, two = (compare(["logical-guess"], episodes=100, jobs=jobs) for jobs in (1, 2))
+    assert one.to_dict() == two.to_dict() and one.agents[0].adjusted
+
+
+def test_nor_in_an_exact_sweep():
+    one, two = (
+        sweep(["logical", "safest"], "size", [(2, 2), (3, 3)], exact=True, jobs=jobs)
+        for jobs in (1, 2)
+    )
+    assert one.to_dict() == two.to_dict()
+    assert list(one.rows()) == list(two.rows())
+
+
+def test_workers_that_cannot_be_forked(monkeypatch):
+    monkeypatch.setattr(pool, "can_fork", lambda: False)
+    one, two = (compare(["random"], episodes=30, adjust=False, jobs=jobs) for jobs in (1, 2))
+    assert one.to_dict() == two.to_dict()
 
 
 def test_the_summary_says_what_is_noise(result):
@@ -131,9 +150,11 @@ def test_ctrl_c_keeps_what_is_finished():
 
 
 def test_ctrl_c_ends_a_sweep():
-    cut = run_sweep(Experiment(NAMES, episodes=100), "noise", [0, 0.1, 0.2], interrupt_at(0.34))
+    cut = run_sweep(
+        Experiment(NAMES, episodes=100, jobs=1), "noise", [0, 0.1, 0.2], interrupt_at(0.34)
+    )
     assert cut.interrupted and cut.values == (0, 0.1)
-    assert "At 0.1, only 8 caves" in str(cut)
+    assert "At 0.1, only 3 caves" in str(cut)
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,13 @@
 import csv
 import errno
 import json
+import multiprocessing
+import os
+import signal
 import sys
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
 import pytest
 
 from wumpus import compare, sweep
@@ -23,14 +24,14 @@ def rows_in(path):
 
 def test_a_killed_worker():
     def kill_a_worker(activity, share):
-        for child in psutil.Process().children():
-            with suppress(psutil.Error):  # it is dead already
-                if "popen_loky" in " ".join(child.cmdline()):
-                    return child.kill()
+        for worker in multiprocessing.active_children()[:1]:
+            os.kill(worker.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
-    cut = run_comparison(Experiment(["random"], episodes=10**8, jobs=2), kill_a_worker)
+    cut = run_comparison(
+        Experiment(["random"], episodes=10**8, adjust=False, jobs=2), kill_a_worker
+    )
     assert cut.interrupted and "worker process was killed" in cut.stopped_by
-    assert cut.agents == compare(["random"], episodes=cut["random"].episodes, jobs=1).agents
+    assert cut.agents == compare(["random"], episodes=cut["random"].episodes, adjust=False).agents
 
 
 def test_a_fault_gets_one_line_and_the_files(wumpus):

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from wumpus.agents.decisions import utility
-from wumpus.agents.probabilistic import decide_by_utility
+from wumpus.agents.probabilistic import best_utility, decide_by_utility
 from wumpus.agents.wandering import quick_value
 from wumpus.knowledge import Knowledge, memoized
 from wumpus.world import Action, Game, Pose, ahead
@@ -59,4 +58,4 @@ def position_value(knowledge: Knowledge) -> float:
     """
     if knowledge.rules.wander:
         return _wandering_value(knowledge)
-    return utility(decide_by_utility(knowledge).chosen)
+    return best_utility(knowledge)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from wumpus.agents import Briefing
 from wumpus.experiments.evaluation.luck import luck_of
+from wumpus.experiments.evaluation.pool import infrequent_collection
 from wumpus.experiments.evaluation.regret import Regret, regrets_of
-from wumpus.experiments.evaluation.workers import infrequent_collection
 from wumpus.experiments.setting import MOST_EPISODES, Episodes, Setting
 from wumpus.runner.episode import run_episode
 from wumpus.runner.failures import AgentFailed, Failure

@@ -2,23 +2,21 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
+from wumpus.experiments.evaluation.pool import Tasks
 from wumpus.experiments.evaluation.sampled import BLOCK, AgentRecord, play_episodes
 from wumpus.experiments.evaluation.workers import Workers
 from wumpus.experiments.setting import Episodes
 from wumpus.runner.programs import AgentProgram
 
-FIRST_BATCH, LARGEST_BATCH = 8, 20_000
+FIRST_BATCH, LARGEST_BATCH = 3, 50_000
 MOST_GAMES_HELD = 500_000  # in one batch, over all agents
 TASK_SECONDS = 0.2
-# A user's agent starts a process for each task, so its tasks are made longer.
-START_SECONDS, USERS_TASK_SECONDS = 0.25, 2.5
-# Until this much play has been timed, cold caches would make any estimate too high.
-WARM_SECONDS, USUAL_GAME_SECONDS = 0.3, 30e-6
+USERS_TASK_SECONDS = 4.0  # longer, since a user's agent starts a process for each task
+
+Records = dict[int, AgentRecord]  # by the agent's number
 
 
 class EpisodeBatch(NamedTuple):
@@ -29,45 +27,49 @@ class EpisodeBatch(NamedTuple):
 
 
 class Scheduler:
-    """Sizes each batch from the speed of the last, so that a task takes about `TASK_SECONDS`."""
+    """Makes the tasks of each batch, and sizes the later batches by the speed of the earlier."""
 
     def __init__(self, programs: list[AgentProgram], episodes: Episodes, workers: Workers) -> None:
-        self.programs = [each.with_files() if workers.cluster else each for each in programs]
-        self.remaining, self.workers = episodes, workers
-        self.user_agents = sum(program.code is not None for program in programs)
+        self.programs, self.remaining, self.workers = programs, episodes, workers
+        self.users = [agent for agent, each in enumerate(programs) if each.code]
+        # The built-in agents share a task, since they meet many of the same positions.
+        built_in = [agent for agent, each in enumerate(programs) if not each.code]
+        self.groups = [[agent] for agent in self.users] + ([built_in] if built_in else [])
         self.pending: deque[Episodes] = deque()
+        self.records: Records = {}  # of the first pending batch
         self.length = FIRST_BATCH
-        self.game_seconds = USUAL_GAME_SECONDS * len(programs)  # for all agents together
-        self.timed = 0.0
 
-    def batches(self) -> Generator[EpisodeBatch, None, None]:
-        """The batches, in order of their seeds."""
-        with closing(self.workers.results(self._tasks(), self._seconds_left)) as results:
-            for records in zip(*[results] * len(self.programs), strict=True):
-                batch = EpisodeBatch(self.pending.popleft(), list(records))
-                self._adapt(batch)
-                yield batch
-
-    def _tasks(self) -> Iterator[Callable[[], AgentRecord]]:
+    def tasks(self) -> Tasks[Records]:
+        """The tasks, in rounds of equal batches, so that all workers finish together."""
         while self.remaining:
-            length = math.ceil(self.length / BLOCK) * BLOCK if self.user_agents else self.length
-            episodes, self.remaining = self.remaining[:length], self.remaining[length:]
-            self.pending.append(episodes)
-            for program in self.programs:
-                yield partial(play_episodes, program, episodes)
+            batches = self.workers.parts_for(len(self.groups))
+            length = min(self.length, math.ceil(len(self.remaining) / batches))
+            length = math.ceil(length / BLOCK) * BLOCK if self.users else length
+            for _ in range(min(batches, math.ceil(len(self.remaining) / length))):
+                episodes, self.remaining = self.remaining[:length], self.remaining[length:]
+                self.pending.append(episodes)
+                for group in self.groups:
+                    yield partial(_play, {agent: self.programs[agent] for agent in group}, episodes)
+
+    def add(self, records: Records) -> EpisodeBatch | None:
+        """Take the next task's result. Gives the batch that this completes, if any."""
+        self.records |= records
+        if len(self.records) < len(self.programs):
+            return None
+        in_order = [self.records.pop(agent) for agent in range(len(self.programs))]
+        self._adapt(batch := EpisodeBatch(self.pending.popleft(), in_order))
+        return batch
 
     def _adapt(self, batch: EpisodeBatch) -> None:
         pairs = zip(self.programs, batch.records, strict=True)
         self.programs = [each.after_failures(record.failures.values()) for each, record in pairs]
         seconds = sum(record.seconds for record in batch.records)
-        self.timed += seconds
-        if self.timed > WARM_SECONDS:
-            self.game_seconds = seconds / len(batch.episodes)
-        wanted = max(TASK_SECONDS * len(self.programs), USERS_TASK_SECONDS * self.user_agents)
+        wanted = USERS_TASK_SECONDS * len(self.users) or TASK_SECONDS
         fitting = len(batch.episodes) * wanted / max(seconds, 1e-6)
         most = min(LARGEST_BATCH, MOST_GAMES_HELD // len(self.programs))
         trusted = max(len(batch.episodes), FIRST_BATCH) ** 2  # a few games are a poor guide
         self.length = math.ceil(min(fitting, trusted, most))
 
-    def _seconds_left(self) -> float:
-        return len(self.remaining) * self.game_seconds + 2 * self.user_agents * START_SECONDS
+
+def _play(programs: dict[int, AgentProgram], episodes: Episodes) -> Records:
+    return {agent: play_episodes(program, episodes) for agent, program in programs.items()}

@@ -1,82 +1,90 @@
 """Long runs: their tasks in this process, on all cores or on a cluster; and ending one early."""
 
-import atexit
-import gc
-import signal
-import warnings
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from functools import cached_property, partial
 from types import TracebackType
 from typing import TypeVar
 
-from wumpus.experiments.evaluation.cluster import WorkersLost, connected
-from wumpus.runner.signals import STOP_SIGNALS
+from wumpus.experiments.evaluation.cluster import connected
+from wumpus.experiments.evaluation.pool import Pool, Tasks, can_fork
 from wumpus.world import InvalidSetting, WumpusError
 
 T = TypeVar("T")
 
 MOST_JOBS = 512
-PARALLEL_SECONDS = 2.0  # work that is longer than this is worth starting processes for
+# Work that has taken this long is worth starting processes for. A fork costs next to nothing.
+SECONDS_BEFORE_FORK, SECONDS_BEFORE_SPAWN = 0.25, 1.0
+PARALLEL_SECONDS = 2.0  # and so is work that is known to take longer than this
 
 FAULTS = (WumpusError, OSError, MemoryError)  # which end a run, but keep its finished games
-# Collecting garbage rarely, and not at exit, each save a sixth of a run of a few seconds.
-OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 class Workers:
-    """Runs tasks on `jobs` processes; by default on all cores, once the work is long enough."""
+    """Runs tasks on `jobs` processes; by default on all cores, once the work proves long."""
 
     def __init__(self, jobs: int | None = None, cluster: str | None = None) -> None:
         if jobs is not None and not (1 <= jobs <= MOST_JOBS or jobs == -1):
             raise InvalidSetting(f"jobs are from 1 to {MOST_JOBS}, or -1 for all cores, not {jobs}")
         self.jobs, self.cluster = jobs, cluster  # the address of a Dask scheduler
+        self.running = 1  # how many tasks run at a time, so far
 
     def results(
-        self, tasks: Iterator[Callable[[], T]], seconds_left: Callable[[], float]
+        self, tasks: Tasks[T], seconds_left: Callable[[], float]
     ) -> Generator[T, None, None]:
-        """The tasks' results in order. Only a few tasks are drawn ahead of the results."""
-        while not self._should_use_processes(seconds_left):
-            if (task := next(tasks, None)) is None:
+        """The tasks' results in order. A task is drawn only when a worker is free for it."""
+        with closing(self.interleaved([tasks], seconds_left() > PARALLEL_SECONDS)) as results:
+            yield from (result for _, result in results)
+
+    def interleaved(
+        self, streams: Sequence[Tasks[T]], is_long: bool
+    ) -> Generator[tuple[int, T], None, None]:
+        """The results of several streams of tasks, each with the number of its stream."""
+        numbered = (partial(_numbered, n, task) for n, each in enumerate(streams) for task in each)
+        if self.cluster:
+            with connected(self.cluster) as cluster:
+                self.running = cluster.threads
+                yield from cluster.results(numbered)
+            return
+        began = time.perf_counter()
+        while not self._wants_processes(is_long, time.perf_counter() - began):
+            if (task := next(numbered, None)) is None:
                 return
             yield task()
-        if self.cluster is None:
-            yield from self._on_cores(tasks)
-            return
-        with connected(self.cluster) as cluster:
-            yield from cluster.results(tasks)
+        self.running = self._processes
+        yield from Pool(self._processes, streams).results()
 
-    def _on_cores(self, tasks: Iterator[Callable[[], T]]) -> Iterator[T]:
-        from joblib import Parallel, delayed, parallel_config
+    def parts_for(self, pieces: int) -> int:
+        """How many parts each of so many pieces of work needs, to keep all workers busy."""
+        return 1 if pieces >= 4 * self.running else self.running
 
-        backend = parallel_config("loky", inner_max_num_threads=1, initializer=_start_worker)
-        with backend, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="joblib")  # about tasks cut off by Ctrl-C
-            parallel = Parallel(self.jobs or -1, return_as="generator", batch_size=1)
-            try:
-                yield from parallel(delayed(task)() for task in tasks)
-            except BrokenExecutor:
-                raise WorkersLost(
-                    "a worker process was killed; if memory ran out, try fewer --jobs"
-                ) from None
+    def _wants_processes(self, is_long: bool, seconds_so_far: float) -> bool:
+        if self.jobs is None and not is_long and seconds_so_far < _patience():
+            return False
+        return self._processes > 1
 
-    def _should_use_processes(self, seconds_left: Callable[[], float]) -> bool:
-        if self.cluster:
-            return True
-        return seconds_left() > PARALLEL_SECONDS if self.jobs is None else self.jobs != 1
+    @cached_property
+    def _processes(self) -> int:
+        if self.jobs is not None and self.jobs > 0:
+            return self.jobs
+        from joblib import cpu_count  # which knows of a container's limits
+
+        return int(cpu_count())
 
 
-def _start_worker() -> None:
-    for number in STOP_SIGNALS:  # they are for the parent, which saves the work and stops us
-        signal.signal(number, signal.SIG_IGN)
-    collect_infrequently()
+def _patience() -> float:
+    return SECONDS_BEFORE_FORK if can_fork() else SECONDS_BEFORE_SPAWN
+
+
+def _numbered(stream: int, task: Callable[[], T]) -> tuple[int, T]:
+    return stream, task()
 
 
 class EarlyStop:
-    """A block that Ctrl-C, or one of these faults, may end. It remembers what did."""
+    """A block that Ctrl-C, or a fault, may end. It remembers what did."""
 
-    def __init__(self, faults: tuple[type[Exception], ...] = FAULTS) -> None:
-        self.faults = faults
+    def __init__(self) -> None:
         self.error: BaseException | None = None
 
     def __enter__(self) -> "EarlyStop":
@@ -86,7 +94,7 @@ class EarlyStop:
         self, kind: object, error: BaseException | None, traceback: TracebackType | None
     ) -> bool:
         self.error = error
-        return isinstance(error, (KeyboardInterrupt, *self.faults))
+        return isinstance(error, (KeyboardInterrupt, *FAULTS))
 
     @property
     def fault(self) -> str | None:
@@ -99,20 +107,3 @@ class EarlyStop:
         """With nothing to keep, the cause is raised after all."""
         if self.error and not anything_finished:
             raise self.error
-
-
-@contextmanager
-def infrequent_collection() -> Iterator[None]:
-    """Collect rarely: games make no cycles, and each collection scans the agents' caches."""
-    usual = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-def collect_infrequently() -> None:
-    """The same for the rest of a process of our own, which also skips the collection at exit."""
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)

@@ -26,9 +26,16 @@ def progress_bar() -> Iterator[ProgressReporter]:
     from rich.console import Console
     from rich.progress import Progress as Bar
 
-    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    # It has no thread to refresh it, since a process with threads cannot fork its workers.
+    console = Console(stderr=True)
+    with Bar(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Playing", total=1)
-        yield lambda activity, share: bar.update(task, description=activity, completed=share)
+
+        def report(activity: str, share: float) -> None:
+            moved = int(100 * share) != int(bar.tasks[0].percentage)
+            bar.update(task, description=activity, completed=share, refresh=moved)
+
+        yield report
 
 
 def show(result: ComparisonData | SweepData) -> None:

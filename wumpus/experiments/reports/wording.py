@@ -247,9 +247,9 @@ def _sampling_remarks(result: ComparisonData | SweepData) -> Iterator[str]:
 def _sweep_remarks(sweep: SweepData) -> Iterator[str]:
     if any(cell[:1] == "~" for table in sweep_tables(sweep) for row in table.rows for cell in row):
         yield "A lead marked ~ is within the noise."
-    value, last = sweep.points[-1]
-    if last.interrupted and not sweep.experiment.exact:
-        yield f"At {value}, only {last.agents[0].episodes:,} caves were played."
+    for value, each in sweep.points:
+        if each.interrupted and not sweep.experiment.exact:
+            yield f"At {value}, only {counted(each.agents[0].episodes, 'cave')} could be played."
 
 
 def _comparison_remarks(result: ComparisonData) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from wumpus.experiments.experiment import Experiment
 from wumpus.experiments.statistics.intervals import ConfidenceInterval
+from wumpus.world import WumpusError
 
 FORMAT, VERSION = "wumpus-results", 1
 
@@ -168,6 +169,8 @@ class ComparisonData:
 
     def rows(self) -> Iterator[CsvRow]:
         """A dict for each game of each agent, with the columns of `--csv`."""
+        if not self.experiment.keep_rows:
+            raise WumpusError("the rows were not kept: leave keep_rows at True")
         return self._read_rows()
 
     def summary(self) -> Iterator[CsvRow]:

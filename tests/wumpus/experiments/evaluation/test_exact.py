@@ -143,7 +143,7 @@ def test_refusals_point_to_sampling(agent, options, cause):
 
 
 def test_the_limit_holds_where_the_survey_misses_it(monkeypatch):
-    monkeypatch.setattr(exact, "SIZE_ESTIMATES", {})
+    monkeypatch.setattr(exact.HistoryTree, "_estimated_size", lambda *_: 0)
     monkeypatch.setattr(exact, "MOST_HISTORIES", 100)
     with pytest.raises(NotExact, match="limit"):
         compare(["logical"], size=(3, 2), exact=True)
