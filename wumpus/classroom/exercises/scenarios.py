@@ -162,18 +162,23 @@ def _ancestral_set(graph: Dag, size: int, rng: Random) -> list[str]:
 
 
 def _from_network(whole: Network, size: int, rng: Random) -> Scenario:
-    cpts = [whole.factors[name] for name in _ancestral_set(whole, size, rng)]
-    for cpt in cpts:
-        require(cpt.variables[-1].size > 1)
-        require(prod(variable.size for variable in cpt.variables) <= MOST_HIDDEN_ENTRIES)
-    nodes = [Node.from_factor(Factor(cpt.variables, cpt.table)) for cpt in cpts]
-    notes = {node.name: whole.metadata.node(node.name) for node in nodes}
+    part = _part_of(whole, tuple(_ancestral_set(whole, size, rng)))
+    notes = {name: whole.metadata.node(name) for name in part.variables}
     meanings = {
         name: note.label for name, note in notes.items() if note.label not in ("", None, name)
     }
     is_whole = size == len(whole.variables)
     setting = "Consider this network." if is_whole else "Consider this part of a larger network."
-    return Scenario(Network(nodes, whole.name), setting, meanings, {})
+    return Scenario(part, setting, meanings, {})
+
+
+@lru_cache(maxsize=64)  # a small network has few parts, and each is tried many times
+def _part_of(whole: Network, names: tuple[str, ...]) -> Network:
+    cpts = [whole.factors[name] for name in names]
+    for cpt in cpts:
+        require(cpt.variables[-1].size > 1)
+        require(prod(variable.size for variable in cpt.variables) <= MOST_HIDDEN_ENTRIES)
+    return Network([Node.from_factor(Factor(cpt.variables, cpt.table)) for cpt in cpts], whole.name)
 
 
 def _from_story(title: str, story: dict[str, Any], size: int, rng: Random) -> Scenario:

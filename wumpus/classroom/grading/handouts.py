@@ -2,7 +2,6 @@
 
 from bayes.documents import Section, Tabular, Verbatim, with_code
 from wumpus.classroom.grading.grades import Assignment
-from wumpus.runner.source import CODE_FILE
 
 HONESTY = with_code(
     "Write the reasoning yourself: a submission that calls the agents or the inference of "
@@ -29,7 +28,7 @@ def handout(assignment: Assignment, command: str, time_limit: float) -> Section:
     """The handout. `command` is that with which students check their work."""
     start = with_code(f"Start from `{assignment.wanted.starter}`, and hand it in under that name.")
     checking = "This marks your file as the lecturer will, and explains what went wrong."
-    if assignment.wanted.files == CODE_FILE:
+    if assignment.wanted.is_code:
         checking += " Your real grade may come from other cases of the same kinds."
     check = Section("Check your work", [Verbatim(command), checking], "whole")
     marks = how_it_is_marked(assignment, time_limit)
@@ -38,7 +37,7 @@ def handout(assignment: Assignment, command: str, time_limit: float) -> Section:
 
 
 def how_it_is_marked(assignment: Assignment, time_limit: float) -> Section:
-    honesty = HONESTY if assignment.wanted.starter.endswith(".py") else ""
+    honesty = HONESTY if assignment.wanted.is_code else ""
     return Section("How it is marked", [assignment.marking(time_limit), assignment.scheme, honesty])
 
 

@@ -7,7 +7,7 @@ from wumpus.classroom.grading.grades import MAX_POINTS, Assignment, Finding, Gra
 from wumpus.classroom.submissions.candidates import MOST_CANDIDATES, Candidate, Submission
 from wumpus.runner.failures import AgentFailed, Failure, one_line
 from wumpus.runner.programs import TIME_LIMIT, AgentProgram, Runner
-from wumpus.runner.source import CODE_FILE, fingerprint
+from wumpus.runner.source import fingerprint
 
 # As in: cannot import name 'x' from 'y' (/lib/y.py). A long message may be cut short.
 MODULE_PATH = re.compile(r" \((?:[A-Za-z]:)?[\\/].*?(?:\.(?:pyd?|so)\)|\.\.\.)")
@@ -33,7 +33,7 @@ def mark(
 
     if submission.problem:
         return Grade(submission, problem=submission.problem)
-    fails = "does not run" if assignment.wanted.files == CODE_FILE else "cannot be read"
+    fails = "does not run" if assignment.wanted.is_code else "cannot be read"
     grades = []
     for file, result in submission.attempts(attempt):
         if isinstance(result, Failure):

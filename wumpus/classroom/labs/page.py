@@ -40,9 +40,7 @@ def lab_page(
 ) -> str:
     """The lab as one HTML file. A copy of Pyodide at `runtime` holds the editor too."""
     wanted, (title, task), setting = assignment.wanted, assignment.task, options.setting
-    kind = (
-        "agent" if wanted == AN_AGENT else "code" if wanted.starter.endswith(".py") else "network"
-    )
+    kind = "agent" if wanted == AN_AGENT else "code" if wanted.is_code else "network"
     starter = wanted.starter_file.read_text("utf-8")
     trees = list(elements([*task, how_it_is_marked(assignment, time_limit)], level=3))
     world = hosts.rules_as_literal(setting.rules), setting.size, setting.assumed_prior

@@ -56,6 +56,10 @@ class Wanted(NamedTuple):
         return cls(f"function `{names[0]}`", pattern, starter)
 
     @property
+    def is_code(self) -> bool:
+        return self.starter.endswith(".py")
+
+    @property
     def stems(self) -> tuple[str, ...]:
         return Path(self.starter).stem, *self.other_stems
 

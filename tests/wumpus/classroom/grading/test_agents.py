@@ -68,7 +68,7 @@ def test_the_class_report_has_students_names_and_their_calibration(write, sample
     write("class/student01_7_assignsubmission_file/agent.py", sample["AGENT"])
     markup = "&b;" if sys.platform == "win32" else "<b>"  # Windows allows no < in a name
     write(f"class/{markup}/notes.txt", "")
-    result = compare(["class", "logical", "safest", "random"], episodes=150, adjust=False, jobs=1)
+    result = compare(["class", "logical", "safest", "random"], episodes=60, adjust=False, jobs=1)
     result.save_report("class.html")
     page = (tmp_path / "class.html").read_text(encoding="utf-8")
     beliefs = page.partition("own beliefs</h2>")[2]

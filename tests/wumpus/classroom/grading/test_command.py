@@ -123,7 +123,7 @@ def test_the_starter_runs_and_the_handouts_example_is_right(write, sample, capsy
     flags = " --episodes 20" if name == "agent" else ""
     assert grade(f"--assignment {name} --handout --seed 4321{flags}") == 0
     page = html.unescape(Path("handout.html").read_text(encoding="utf-8"))
-    assert "4321" not in page
+    assert "4321" not in page and "Your real grade may come from other cases" in page
     exec(sample["solution"](name), names := {})
     for example in re.findall(r"<pre>(>>>.*?)</pre>", page, re.DOTALL):
         test = doctest.DocTestParser().get_doctest(example, names, name, None, 0)

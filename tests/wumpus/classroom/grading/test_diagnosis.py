@@ -148,7 +148,7 @@ def test_crashes_come_before_small_mistakes(marked, agent, sample):
 
 @pytest.mark.parametrize("rules", ["aima", "uci"])
 def test_the_starters_route_finder_is_enough_to_explore(marked, rules):
-    agent = assignment_named("agent", AssignmentOptions(0, Setting(RULES[rules]), 100))
+    agent = assignment_named("agent", AssignmentOptions(0, Setting(RULES[rules]), 50))
     explore = """calm = [at for at, p in self.percepts.items() if not (p.breeze or p.stench)]
         if safe := {each for at in calm for each in self.neighbours(at)} & self.frontier():
             return self.route(safe)

@@ -248,7 +248,8 @@ def test_python_2_is_named(pits, save, line):
     if "except" in line and sys.version_info >= (3, 14):
         pytest.skip("it is Python 3 too")
     save({"pits.py": f"{line}\n{RIGHT}"})
-    assert "looks like Python 2" in marked(pits, find_one(Path("pits.py"), pits.wanted)).note
+    note = marked(pits, find_one(Path("pits.py"), pits.wanted)).note
+    assert note.startswith("pits.py does not run") and "looks like Python 2" in note
 
 
 def test_identical_work_is_noted_for_the_lecturer_alone(pits, save):
