@@ -4,14 +4,11 @@ import json
 import sys
 from ast import literal_eval
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bayes
 from bayes.documents.elements import Content, Element, element
 from bayes.documents.html import elements
-from bayes.explorer.document import Document
-from bayes.explorer.page import FRONT_END as EXPLORER
-from bayes.explorer.state import ExplorerState
 from bayes.pages.events import encoded
 from bayes.pages.export import exported_page
 from bayes.pages.front_end import FrontEnd
@@ -23,11 +20,13 @@ from wumpus.classroom.labs.state import EVENTS, Lab, LabState, network_text
 from wumpus.classroom.labs.timing import MOST_PRINTED
 from wumpus.classroom.submissions.candidates import AN_AGENT
 from wumpus.experiments.setting import Setting
-from wumpus.viewer.page import hosts
-from wumpus.viewer.page.elements import OPEN_FILE
 from wumpus.viewer.state.players import USERS_WORKER
 from wumpus.world import Rules, WumpusError
 
+if TYPE_CHECKING:
+    from bayes.explorer.document import Document
+
+OPEN_FILE = encoded({"type": "open_file"})
 ACE_VERSION = "1.45.2"
 ACE = f"https://cdn.jsdelivr.net/npm/ace-builds@{ACE_VERSION}/src-min-noconflict/"
 
@@ -39,6 +38,8 @@ def lab_page(
     runtime: str | None = None,
 ) -> str:
     """The lab as one HTML file. A copy of Pyodide at `runtime` holds the editor too."""
+    from wumpus.viewer.page import hosts
+
     wanted, (title, task), setting = assignment.wanted, assignment.task, options.setting
     kind = "agent" if wanted == AN_AGENT else "code" if wanted.is_code else "network"
     starter = wanted.starter_file.read_text("utf-8")
@@ -75,19 +76,27 @@ def _tree(written: list[Any]) -> Element:
     return Element(tag, attributes, tuple(c if isinstance(c, str) else _tree(c) for c in children))
 
 
+def _front_end(lab: Lab) -> FrontEnd:
+    from bayes.explorer.page import FRONT_END as EXPLORER
+    from wumpus.viewer.page import hosts
+
+    static, cave = Path(__file__).with_name("static"), hosts.FRONT_END
+    workers, gestures = cave.scripts
+    guests = {
+        "agent": cave._replace(scripts=(gestures, *EXPLORER.scripts), guest=EXPLORER),
+        "network": EXPLORER,
+    }
+    sheets = Path(bayes.documents.__file__).with_name("style.css"), static / "lab.css"
+    scripts = workers, static / "editor.js", static / "lab.js"
+    return FrontEnd("lab", lab.title, sheets, scripts, guest=guests.get(lab.kind))
+
+
 class LabPage(Page[LabState]):
     """The lab, as an exported page runs it. Its guest is the cave, or the explorer."""
 
     def __init__(self, lab: Lab) -> None:
-        static, cave = Path(__file__).with_name("static"), hosts.FRONT_END
-        workers, gestures = cave.scripts
-        guests = {
-            "agent": cave._replace(scripts=(gestures, *EXPLORER.scripts), guest=EXPLORER),
-            "network": EXPLORER,
-        }
-        sheets = Path(bayes.documents.__file__).with_name("style.css"), static / "lab.css"
-        scripts = workers, static / "editor.js", static / "lab.js"
-        self.front_end = FrontEnd("lab", lab.title, sheets, scripts, guest=guests.get(lab.kind))
+        if sys.platform != "emscripten":  # only the export needs it, and its guests load slowly
+            self.front_end = _front_end(lab)
 
     def step(self, state: LabState, event: object) -> LabState:
         if not (isinstance(event, dict) and event.get("type") in ("tick", "hear_worker")):
@@ -125,9 +134,9 @@ class LabSession(PageSession[LabState]):
             reply["text"], state.new_text = state.new_text, None
         return reply | {"orders": reply.get("orders", []) + state.executor.take_orders()}
 
-    def _explored(self) -> Document | None:
+    def _explored(self) -> "Document | None":
         guest = self.state.guest
-        return guest.state.document if guest and isinstance(guest.state, ExplorerState) else None
+        return guest.state.document if guest and self.state.lab.kind == "network" else None
 
 
 def view(state: LabState) -> Element:

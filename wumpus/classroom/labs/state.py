@@ -1,14 +1,14 @@
-"""The state of a lab's page, and the events that change it."""
+"""The state of a lab's page, and the events that change it.
+
+The viewer and the explorer are imported on first use, since a browser is slow to load them.
+"""
 
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import bayes
 from bayes.documents.elements import Element
-from bayes.explorer.document import Document, Openable
-from bayes.explorer.open_save import written
-from bayes.explorer.page import session_of
 from bayes.pages.events import Handlers, uploaded, within
 from bayes.pages.session import PageSession
 from wumpus.classroom.grading.grades import AssignmentOptions
@@ -18,14 +18,14 @@ from wumpus.classroom.labs.timing import MOST_PRINTED, SLOWDOWN, Progress
 from wumpus.runner.failures import Failure
 from wumpus.runner.programs import LONGEST_TIME_LIMIT
 from wumpus.runner.source import source_text
-from wumpus.viewer.page import hosts
-from wumpus.viewer.page.tab import scratch_file
 from wumpus.viewer.page.workers import WebExecutor
-from wumpus.viewer.position import ShownPosition
 from wumpus.viewer.state.executor import Task
 from wumpus.viewer.state.players import USERS_WORKER
-from wumpus.viewer.state.setup import Setup
 from wumpus.world import InvalidSetting
+
+if TYPE_CHECKING:
+    from bayes.explorer.document import Openable
+    from wumpus.viewer.state.setup import Setup
 
 PATIENCE = 5  # seconds past the time limit without a report, after which the worker is ended
 EVENTS = Handlers["LabState"]()
@@ -143,7 +143,9 @@ def _whole_number(seed: str) -> int:
         raise InvalidSetting(f"The seed is a whole number, not {seed!r}.") from None
 
 
-def _setup(state: LabState, work: Work) -> Setup:
+def _setup(state: LabState, work: Work) -> "Setup":
+    from wumpus.viewer.state.setup import Setup
+
     lab, setting = state.lab, state.lab.options.setting
     return Setup(
         setting.rules,
@@ -155,7 +157,10 @@ def _setup(state: LabState, work: Work) -> Setup:
     )
 
 
-def _show_cave(state: LabState, setup: Setup) -> None:
+def _show_cave(state: LabState, setup: "Setup") -> None:
+    from wumpus.viewer.page import hosts
+    from wumpus.viewer.position import ShownPosition
+
     if isinstance(state.guest, hosts.CaveSession):
         state.guest.state.session.close()
     state.guest = hosts.CaveSession(ShownPosition(setup), state.executor)
@@ -164,6 +169,10 @@ def _show_cave(state: LabState, setup: Setup) -> None:
 @EVENTS.add
 def explore(state: LabState, text: str, seed: str) -> None:
     """The network in the explorer, whose edits come back to the editor."""
+    from bayes.explorer.document import Document
+    from bayes.explorer.page import session_of
+    from wumpus.viewer.page.tab import scratch_file
+
     with scratch_file(state.lab.starter.name) as path:
         path.write_text(text, "utf-8", errors="replace")
         document = Document.of(bayes.load(path))
@@ -173,6 +182,8 @@ def explore(state: LabState, text: str, seed: str) -> None:
 @EVENTS.add
 def open_file(state: LabState, name: str, content: str) -> None:
     """A network in any format is put in the starter's."""
+    from wumpus.viewer.page.tab import scratch_file
+
     with scratch_file(name) as path:
         path.write_bytes(uploaded(content))
         if state.lab.kind == "network":
@@ -181,5 +192,7 @@ def open_file(state: LabState, name: str, content: str) -> None:
             state.new_text = source_text(path)
 
 
-def network_text(state: LabState, network: Openable) -> str:
+def network_text(state: LabState, network: "Openable") -> str:
+    from bayes.explorer.open_save import written
+
     return written(network, state.lab.starter.name).content.decode()

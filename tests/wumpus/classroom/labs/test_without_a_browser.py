@@ -1,6 +1,8 @@
 """The lab's Python, with this process standing in for the script and the worker."""
 
 import json
+import subprocess
+import sys
 import time
 from base64 import b64encode
 from pathlib import Path
@@ -92,6 +94,12 @@ def test_a_call_that_needs_the_browsers_allowance_is_warned_of(session, monkeypa
 def test_only_so_much_printed_text_is_kept(session):
     page = checked(session, "def pit_probabilities(*_): print('#' * 10**6)")
     assert page.count("#") == MOST_PRINTED and "more, which is left out" in page
+
+
+def test_a_lab_loads_without_the_explorer_and_the_viewers_screen():
+    program = f"import sys, {resume.__module__}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert not {"bayes.explorer.page", "wumpus.viewer.screen"} & set(loaded.split())
 
 
 def test_a_seed_that_is_no_number_is_refused(session):
