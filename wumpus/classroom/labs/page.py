@@ -190,7 +190,7 @@ def _results(state: LabState) -> Content:
         news.append(element("p", "notice", f"Your code gave {late.message}. It had reached:"))
         news.append(element("pre", "", "\n".join(late.short_traceback)))
         if state.checking:
-            advice = "The other cases are still being tried, which can take minutes."
+            advice = "The other cases are still being tried."
             news.append(element("p", "", f"{advice} If this is an endless loop, press Stop."))
     feedback = state.feedback and [element("h2", "", "Feedback"), state.feedback.elements]
     return (

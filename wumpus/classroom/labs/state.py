@@ -53,7 +53,7 @@ class LabState:
     checking: Task[Feedback] | None = None
     feedback: Feedback | None = None
     printed: str = ""
-    late: Failure | None = None  # the latest call of this check that ran out of time
+    late: Failure | None = None  # the first call of this check that ran out of time
     problem: str = ""
     runs: int = 0
     new_text: str | None = None  # for the editor
@@ -72,7 +72,7 @@ class LabState:
         for note in notes:
             if isinstance(note, Progress):
                 self.printed = (self.printed + note.printed)[: MOST_PRINTED + 1]
-                self.late = note.late or self.late
+                self.late = self.late or note.late
                 if note.stuck:
                     self.replace_worker("your code ran out of time, and would not be stopped")
         patience = PATIENCE + SLOWDOWN * self.lab.time_limit
