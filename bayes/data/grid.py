@@ -4,6 +4,7 @@ import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import TypeAlias
@@ -36,6 +37,7 @@ class CellGrid:
         self.starts = np.append(0, ends + 1)[:-1]
         self.widths = ends - self.starts
         self.lines = np.arange(1, len(ends) + 1)  # on which each row starts
+        self.kinds: Codes = np.arange(len(ends))  # rows of one kind are known to be equal
         self.source, self.unit = "", "row"  # for messages
         self.misquoted = 0  # the line of a quote that is never closed, or closed in mid-cell
         is_filled = np.array([bool(text.strip()) for text in self.texts])
@@ -53,14 +55,23 @@ class CellGrid:
         return [self.texts[code].strip() for code in codes.tolist()]
 
     def columns(self, rows: Codes, names: list[str]) -> list[Column]:
-        """The first cells of some rows. A row that stops short has empty ones."""
-        starts, widths, columns = self.starts[rows], self.widths[rows], []
+        """The first cells of some rows. A row that stops short has empty ones.
+
+        Each column is built from one example of each kind of row, and then spread over the rows.
+        """
+        examples = np.full(len(self.kinds), -1)
+        examples[kinds := self.kinds[rows]] = rows
+        which = (examples >= 0).cumsum()[kinds] - 1
+        examples = examples[examples >= 0]
+        starts, widths, columns = self.starts[examples], self.widths[examples], []
         for at, name in enumerate(names):
             texts, codes = self.texts, self.codes.take(starts + np.minimum(widths, at))
-            if len(texts) > len(rows):  # sorting the rows is then quicker than counting every text
+            if len(texts) > len(codes):  # sorting the rows is then quicker than counting every text
                 used, codes = np.unique(codes, return_inverse=True)
                 texts = [texts[code] for code in used.tolist()]
-            columns.append(Column(name, texts, codes, separator=self.separator).take(slice(None)))
+            column = Column(name, texts, codes, separator=self.separator).take(slice(None))
+            narrow = column.codes.astype(np.min_scalar_type(-len(column.values) - 1))
+            columns.append(replace(column, codes=narrow.take(which)))
         return columns
 
     def named(self, rows: Iterable[int], names: Expected) -> list[int]:
@@ -126,7 +137,9 @@ def _sheet_of_cases(path: Path, sheets: dict[str, Rows], names: Expected) -> Cel
 
 def csv_grid(text: str, names: Expected, skip: Collection[int]) -> CellGrid:
     """The cells of CSV text, split by the separator that finds most names, or most even rows."""
-    lines = text.rstrip(" \n").split("\n")
+    lines = text.split("\n")
+    while len(lines) > 1 and not lines[-1].strip(" "):
+        lines.pop()
     kept = (line for number, line in enumerate(lines, 1) if line.strip() and number not in skip)
     top = list(islice(kept, 2 * TOP)) or [""]
 
@@ -142,7 +155,7 @@ def csv_grid(text: str, names: Expected, skip: Collection[int]) -> CellGrid:
     grid = _split(distinct, separator)
     if len(grid.starts) < len(distinct) or grid.misquoted:
         return _split(lines, separator)
-    grid.starts, grid.widths = grid.starts[which], grid.widths[which]
+    grid.kinds, grid.starts, grid.widths = which, grid.starts[which], grid.widths[which]
     grid.filled, grid.lines = grid.filled[which], np.arange(1, len(lines) + 1)
     return grid
 

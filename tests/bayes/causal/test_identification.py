@@ -3,6 +3,7 @@
 import random
 from functools import partial
 from itertools import combinations, permutations, product
+from math import prod
 
 import numpy as np
 import pytest
@@ -77,13 +78,18 @@ def test_the_textbooks_unidentifiable_graphs_are_refused(arrows):
 def is_fixed_by_the_observed_joint(net, names, cause, target):
     """Whether the effect's gradient in the parameters lies in the span of the joint's gradients."""
 
+    order = [*names, *(name for name in net.variables if name not in names)]
+
+    def spread(name, table):
+        """The table with an axis for every variable."""
+        axes = [order.index(member) for member in (*net.parents[name], name)]
+        return np.moveaxis(table[(..., *[None] * (len(order) - len(axes)))], range(len(axes)), axes)
+
     def outputs(tables):
-        axes = {name: at for at, name in enumerate(net.variables)}
-        terms = {n: (tables[n], [axes[m] for m in (*net.parents[n], n)]) for n in tables}
-        joint = np.einsum(*(x for term in terms.values() for x in term), [axes[n] for n in names])
-        terms[cause] = (np.array([1.0, 0.0]), [axes[cause]])
-        effect = np.einsum(*(x for term in terms.values() for x in term), [axes[target]])
-        return np.append(joint, effect[0])
+        others = prod(spread(name, tables[name]) for name in tables if name != cause)
+        joint = (others * spread(cause, tables[cause])).reshape(2 ** len(names), -1).sum(axis=1)
+        when_set = others * (np.indices(others.shape, sparse=True)[order.index(cause)] == 0)
+        return np.append(joint, when_set.take(0, order.index(target)).sum())
 
     tables = {name: node.table for name, node in net.nodes.items()}
     rows, start = [], outputs(tables)
