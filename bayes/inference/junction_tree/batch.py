@@ -78,7 +78,7 @@ class BatchTree:
             sizes = [*graph.sizes, self._length]
             return TreePlan(scopes, sizes, keep, options._replace(budget=budget), order)
 
-        self.tree_plan = planned(MOST_ROWS, budget=BATCH.budget * ceil(columns.rows / MOST_ROWS))
+        self.tree_plan = planned(MOST_ROWS, budget=options.budget * ceil(columns.rows / MOST_ROWS))
         elimination = self.tree_plan.elimination
         self.seconds_per_row = elimination.seconds / self._length
         if elimination.largest <= INTRACTABLE and self.tree_plan.peak_bytes > CHUNK_BYTES:
@@ -241,8 +241,9 @@ def _one_target(tree: BatchTree, posteriors: dict[int, Table], log_totals: Table
 
 
 def _all_targets(tree: BatchTree, posteriors: dict[int, Table], log_totals: Table) -> None:
-    wanted = one_by_one(on_small_edges(tree.tree_plan.tree, set(), set(posteriors)))
-    plan = tree.tree_plan.schedule.distribute({}, wanted, carry=(tree.row,))
+    carry = (tree.row,)
+    wanted = one_by_one(on_small_edges(tree.tree_plan.tree, set(), set(posteriors), carry))
+    plan = tree.tree_plan.schedule.distribute({}, wanted, carry)
     for rows, collected in tree.collected():
         log_totals[rows] = collected.log_total
         for step, table in propagation.distribute(collected, plan):

@@ -42,9 +42,10 @@ MARGINALS = TreeOptions(384, 512, budget=1.5, distributes=True, keeps_messages=T
 COMPILED = MARGINALS._replace(small=64, large=256, budget=REUSED_BUDGET)
 MPE = TreeOptions(small=256, large=1024, budget=3, keeps_messages=True)
 # With a row axis on every table, numpy's overhead is slight, and merging would only add work.
-BATCH = TreeOptions(small=0, large=1024, budget=0.1, has_rows=True)
+# The budget is low because rows that share messages run far quicker than the estimate.
+BATCH = TreeOptions(small=0, large=1024, budget=0.02, has_rows=True)
 # In the distribute pass, every message has the row axis, even in a clique without evidence.
-BATCH_MARGINALS = BATCH._replace(large=0, distributes=True, keeps_messages=True)
+BATCH_MARGINALS = BATCH._replace(large=0, budget=0.1, distributes=True, keeps_messages=True)
 
 
 class Clique(NamedTuple):

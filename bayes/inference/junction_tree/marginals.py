@@ -11,7 +11,7 @@ import numpy as np
 from bayes.inference.junction_tree.cliques import JunctionTree, Slot
 from bayes.inference.junction_tree.propagation import Collected, distribute
 from bayes.inference.junction_tree.schedule import Schedule
-from bayes.inference.ordering import Sizes
+from bayes.inference.ordering import Scope, Sizes
 from bayes.model import Table
 
 SMALL_MATRIX = 2**15  # entries, up to which one matrix product gives all of a belief's marginals
@@ -51,14 +51,16 @@ def in_small_cliques(tree: JunctionTree, potentials: set[Slot]) -> dict[int, Slo
     }
 
 
-def on_small_edges(tree: JunctionTree, potentials: set[Slot], wanted: set[int]) -> dict[int, Slot]:
-    """For each wanted variable, the cheapest table to read it from."""
+def on_small_edges(
+    tree: JunctionTree, potentials: set[Slot], wanted: set[int], carry: Scope = ()
+) -> dict[int, Slot]:
+    """For each wanted variable, the cheapest table to read it from, if messages keep `carry`."""
     candidates = []
     for slot, clique in tree.cliques.items() if wanted else ():
         for below in clique.inputs if slot not in potentials else ():
             # A clique is sent a message anyway; a leaf would need an extra one.
             is_message = below in tree.cliques and below not in potentials
-            size = tree.size(tree.variables[below])
+            size = tree.size({*tree.variables[below], *carry})
             candidates.append((size if is_message else size + clique.size, below))
     candidates.sort(reverse=True)
     return {v: slot for _, slot in candidates for v in tree.variables[slot] if v in wanted}
