@@ -11,8 +11,9 @@ from bayes.documents import Block
 from bayes.errors import InvalidNetwork, UnknownState
 from bayes.model.distribution import Distribution, key_position
 from bayes.model.factor import Factor, Table, checked_shape, shaped, unchecked
-from bayes.model.node import Family, Node, parent_names
+from bayes.model.node import Node, parent_names
 from bayes.model.printing import state_table
+from bayes.model.tabulation import Family
 from bayes.model.variable import BOOLEAN, State, Variable, function_arguments
 
 Utility: TypeAlias = float | Mapping[Any, float] | Callable[..., float] | Sequence[Any] | Table

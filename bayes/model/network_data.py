@@ -24,9 +24,10 @@ from bayes.model.factor import (
     variables_of,
 )
 from bayes.model.metadata import NO_METADATA, Metadata, restricted
-from bayes.model.node import Family, Node, row_title, tabulate
+from bayes.model.node import Node, tabulate
 from bayes.model.noisy_max import NoisyMax
 from bayes.model.structure_notes import node_of, with_notes_of
+from bayes.model.tabulation import Family, row_title
 from bayes.model.variable import ByName, ValueT, Variable, Variables
 
 TableGroup: TypeAlias = list[tuple[Family, Table]]

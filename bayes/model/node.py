@@ -1,23 +1,22 @@
 """A node of a Bayesian network, and the ways to write its conditional probability table (CPT)."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import partial
-from itertools import product, zip_longest
+from itertools import zip_longest
 from numbers import Real
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayes.errors import InvalidNetwork, InvalidQuery, UnknownState, listing
-from bayes.model.factor import ConditionalFactor, Factor, Table, checked_shape, shaped, unchecked
-from bayes.model.noisy_max import NoisyMax, checked_rows
-from bayes.model.variable import BOOLEAN, State, Variable, function_arguments, truth_words
-
-Family: TypeAlias = tuple[Variable, ...]
-"""A node's parents, then its own variable."""
+from bayes.errors import InvalidNetwork, InvalidQuery, listing
+from bayes.model import tabulation
+from bayes.model.factor import ConditionalFactor, Factor, Table, unchecked
+from bayes.model.noisy_max import NoisyMax
+from bayes.model.tabulation import Family
+from bayes.model.variable import BOOLEAN, State, Variable
 
 Tabulate: TypeAlias = Callable[[Family], Table | NoisyMax]
 
@@ -51,21 +50,21 @@ class Node:
             raise InvalidNetwork(f"the table of {name!r} must map its parents' states to rows")
         first = next((row for row in rows.values() if isinstance(row, Mapping)), BOOLEAN)
         self.variable = Variable(name, first)
-        self._tabulate = partial(_from_rows, dict(rows))
+        self._tabulate = partial(tabulation.from_rows, dict(rows))
 
     @classmethod
     def from_array(
         cls, name: str, states: Iterable[State], parents: Iterable[str], array: ArrayLike
     ) -> Self:
         """A node whose table is an array with the axes (*parents, child)."""
-        return cls._of(Variable(name, states), parents, partial(_from_array, array))
+        return cls._of(Variable(name, states), parents, partial(tabulation.from_array, array))
 
     @classmethod
     def from_factor(cls, cpt: Factor) -> Self:
         """A node whose table is a factor over (*parents, child); rows are matched by state."""
         if isinstance(cpt, NoisyMax):
-            return cls._of(cpt.variables[-1], cpt.names[:-1], partial(_from_noisy, cpt))
-        return cls._of(cpt.variables[-1], cpt.names[:-1], partial(_from_factor, cpt))
+            return cls._of(cpt.variables[-1], cpt.names[:-1], partial(tabulation.from_noisy, cpt))
+        return cls._of(cpt.variables[-1], cpt.names[:-1], partial(tabulation.from_factor, cpt))
 
     @classmethod
     def deterministic(
@@ -79,7 +78,7 @@ class Node:
 
         A parent whose states mean yes and no counts as true or false, however they are spelt.
         """
-        return cls._of(Variable(name, states), parents, partial(_from_function, function))
+        return cls._of(Variable(name, states), parents, partial(tabulation.from_function, function))
 
     @classmethod
     def noisy_or(cls, name: str, causes: Mapping[str, float], leak: float = 0.0) -> Self:
@@ -89,7 +88,9 @@ class Node:
         for cause, chance in [*causes.items(), ("the leak", leak)]:
             if not isinstance(chance, (float, Real)) or not 0 <= chance <= 1:
                 raise InvalidNetwork(f"noisy-OR {name!r}: {chance!r} for {cause} is not in 0 to 1")
-        return cls._of(Variable(name), causes, partial(_noisy_or, [*causes.values()], leak))
+        return cls._of(
+            Variable(name), causes, partial(tabulation.noisy_or, [*causes.values()], leak)
+        )
 
     @classmethod
     def noisy_max(
@@ -109,11 +110,14 @@ class Node:
             example = "{'Flu': {True: {'high': 0.3}}}"
             raise InvalidNetwork(f"noisy-MAX {name!r} needs its causes as in {example}")
         rows = [
-            {state: _effect(child, f"{parent}={state}", row) for state, row in by_state.items()}
+            {
+                state: tabulation.effect_row(child, f"{parent}={state}", row)
+                for state, row in by_state.items()
+            }
             for parent, by_state in causes.items()
         ]
-        leak_row = _effect(child, "the leak", {} if leak is None else leak)
-        return cls._of(child, causes, partial(_noisy_max, rows, leak_row))
+        leak_row = tabulation.effect_row(child, "the leak", {} if leak is None else leak)
+        return cls._of(child, causes, partial(tabulation.noisy_max, rows, leak_row))
 
     @classmethod
     def from_effects(
@@ -125,7 +129,7 @@ class Node:
         highest_first: bool = False,
     ) -> Self:
         """A noisy-MAX node from arrays: for each parent, one with the axes (parent, child)."""
-        tabulate = partial(_from_effects, [*effects.values()], leak, highest_first)
+        tabulate = partial(tabulation.from_effects, [*effects.values()], leak, highest_first)
         return cls._of(Variable(name, states), effects, tabulate)
 
     @classmethod
@@ -232,161 +236,8 @@ def tabulate(node: Node, family: Family) -> Table | NoisyMax:
     return node._tabulate(family)
 
 
-def row_title(family: Family, positions: Sequence[int]) -> str:
-    """One row of a node's table in probability notation, as in P(Late | Weather=rain)."""
-    *parents, child = family
-    given = ", ".join(f"{p.name}={p.states[at]}" for p, at in zip(parents, positions, strict=True))
-    return f"P({child.name} | {given})" if given else f"P({child.name})"
-
-
 def parent_names(child: str, parents: Iterable[str]) -> tuple[str, ...]:
     """A node's parents, which must come in some order."""
     if isinstance(parents, (set, frozenset)) or not hasattr(parents, "__iter__"):
         raise InvalidNetwork(f"the parents of {child!r} must be a list, in the order of its table")
     return (parents,) if isinstance(parents, str) else tuple(parents)
-
-
-def _title(family: Family) -> str:
-    return f"the table of {family[-1].name!r}"
-
-
-def _from_array(array: ArrayLike, family: Family) -> Table:
-    return shaped(array, family, _title(family))
-
-
-def _from_factor(cpt: Factor, family: Family) -> Table:
-    table = cpt.table
-    for axis, (old, new) in enumerate(zip(cpt.variables, family, strict=True)):
-        try:
-            if old != new:
-                table = table.take([old.index(state) for state in new.states], axis)
-        except UnknownState as error:
-            raise InvalidNetwork(f"{_title(family)} has no row for a new state: {error}") from None
-    return table
-
-
-def _from_rows(rows: Mapping[Any, Any], family: Family) -> Table:
-    shape = checked_shape(family, _title(family))
-    found: dict[tuple[int, ...], list[float]] = {}
-    for key, row in rows.items():
-        positions = _row_positions(family, key)
-        if positions in found:
-            raise InvalidNetwork(f"the row {row_title(family, positions)} is given twice")
-        found[positions] = _row_numbers(family, positions, row)
-    try:
-        return np.array([found[at] for at in product(*map(range, shape[:-1]))]).reshape(shape)
-    except KeyError as missing:
-        raise InvalidNetwork(f"the row {row_title(family, missing.args[0])} is missing") from None
-
-
-def _row_positions(family: Family, key: object) -> tuple[int, ...]:
-    states = key if isinstance(key, tuple) else (key,)
-    if len(states) != len(family) - 1:
-        parents = ", ".join(parent.name for parent in family[:-1])
-        raise InvalidNetwork(f"{_title(family)} has the key {key!r}; it needs ({parents})")
-    try:
-        return tuple(map(Variable.index, family, states))
-    except UnknownState as error:
-        raise InvalidNetwork(f"{_title(family)}: {error}") from None
-
-
-def _row_numbers(family: Family, positions: Sequence[int], row: Any) -> list[float]:
-    """A row's probabilities, in the order of the states."""
-    child = family[-1]
-    if isinstance(row, (float, Real)) and child.is_boolean:
-        if 0 <= (chance := float(row)) <= 1:
-            return [chance if true else 1 - chance for true in function_arguments(child)]
-        fault = f"holds {row}, which is no probability"
-    elif not isinstance(row, Mapping):
-        fault = f"is {row!r}; it must map states to probabilities or, if Boolean, be P(True)"
-    elif row.keys() != set(child.states):  # so that a misspelt state does not become a new one
-        states = [listing([repr(state) for state in keys]) for keys in (row, child.states)]
-        fault = f"has the states {states[0]}, but the first row has {states[1]}"
-    elif not all(isinstance(number, (float, Real)) for number in row.values()):
-        fault = f"must hold numbers: {row!r}"
-    else:
-        return [float(row[state]) for state in child.states]
-    raise InvalidNetwork(f"the row {row_title(family, positions)} {fault}")
-
-
-def _from_function(function: Callable[..., object], family: Family) -> Table:
-    *parents, child = family
-    shape = checked_shape(family, _title(family))
-    outcomes = [function(*states) for states in product(*[function_arguments(p) for p in parents])]
-    try:
-        positions = [_outcome_position(child, outcome) for outcome in outcomes]
-    except UnknownState as error:
-        raise InvalidNetwork(f"the function of {child.name!r} gave {error}") from None
-    table = np.zeros((len(positions), child.size))
-    table[np.arange(len(positions)), positions] = 1
-    return table.reshape(shape)
-
-
-def _outcome_position(child: Variable, outcome: object) -> int:
-    """The state that a function gave. A truth value names yes or no, however they are spelt."""
-    if isinstance(outcome, (int, np.bool_)) and outcome in (0, 1) and (words := truth_words(child)):
-        return words["true" if outcome else "false"]
-    return child.index(outcome)
-
-
-def _from_effects(
-    effects: Sequence[ArrayLike], leak: ArrayLike, highest_first: bool, family: Family
-) -> NoisyMax:
-    *parents, child = family
-
-    def checked(rows: ArrayLike, cause: str, *axes: Variable) -> Table:
-        title = f"the effect of {cause} on the noisy-MAX node {child.name!r}"
-        return checked_rows(shaped(rows, axes, title), title, child.name)
-
-    tables = [
-        checked(effect, repr(p.name), p, child) for p, effect in zip(parents, effects, strict=True)
-    ]
-    return NoisyMax(family, tables, checked(leak, "the leak", child), highest_first)
-
-
-def _from_noisy(cpt: NoisyMax, family: Family) -> NoisyMax:
-    child, old = family[-1], zip(cpt.variables, cpt.effects, strict=False)
-    effects = [
-        _from_factor(unchecked(Factor, (parent, child), effect), (new, child))
-        for new, (parent, effect) in zip(family, old, strict=False)
-    ]
-    return _from_effects(effects, cpt.leak, cpt.highest_first, family)
-
-
-def _noisy_or(chances: Sequence[float], leak: float, family: Family) -> NoisyMax:
-    effects = []
-    for parent, chance in zip(family, chances, strict=False):
-        if not truth_words(parent):
-            raise InvalidNetwork(
-                f"noisy-OR {family[-1].name!r}: {parent.name!r} is not Boolean, nor yes and no."
-                " For other states, use Node.noisy_max"
-            )
-        effects.append(
-            [[chance, 1 - chance] if true else [0, 1] for true in function_arguments(parent)]
-        )
-    return _from_effects(effects, [leak, 1 - leak], True, family)
-
-
-def _noisy_max(causes: Sequence[Mapping[Any, Table]], leak: Table, family: Family) -> NoisyMax:
-    effects = []
-    for parent, rows in zip(family, causes, strict=False):
-        effects.append(np.eye(1, len(leak)).repeat(parent.size, axis=0))
-        for state, row in rows.items():
-            effects[-1][_position(parent, state, family[-1])] = row
-    return _from_effects(effects, leak, False, family)
-
-
-def _effect(child: Variable, cause: str, chances: object) -> Table:
-    """One cause's row. Unless the lowest state is given, it takes what the others leave."""
-    if not isinstance(chances, Mapping) or not all(isinstance(p, Real) for p in chances.values()):
-        raise InvalidNetwork(f"noisy-MAX {child.name!r}: {cause} must map states to chances")
-    given = {_position(child, state, child): chance for state, chance in chances.items()}
-    given.setdefault(0, max(0, 1 - sum(given.values())))
-    return np.array([given.get(at, 0) for at in range(child.size)], float)
-
-
-def _position(variable: Variable, state: object, child: Variable) -> int:
-    try:
-        return variable.index(state)
-    except UnknownState as error:
-        raise InvalidNetwork(f"noisy-MAX {child.name!r}: {error}") from None

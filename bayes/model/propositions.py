@@ -32,7 +32,7 @@ class Event:
     text: str
     names: tuple[str, ...]
     terms: tuple[Predicate | np.ufunc, ...]  # in postfix order, to be evaluated without recursion
-    compound: bool = False
+    _compound: bool = False
 
     def holds(self, variables: Variables) -> Worlds:
         """The worlds over these variables in which the event is true."""
@@ -74,7 +74,7 @@ class Event:
         return self.text
 
     def _operand(self) -> str:
-        return f"({self.text})" if self.compound else self.text
+        return f"({self.text})" if self._compound else self.text
 
     def _joined(self, sign: str, join: np.ufunc, other: "Event") -> "Event":
         right = as_event(other)
@@ -82,7 +82,7 @@ class Event:
             f"{self._operand()} {sign} {right._operand()}",
             tuple(dict.fromkeys(self.names + right.names)),
             (*self.terms, *right.terms, join),
-            compound=True,
+            _compound=True,
         )
 
 
@@ -100,7 +100,7 @@ def event(name: str, *states: State) -> Event:
 
     listed = ", ".join(map(str, states))
     text = f"{name} ∈ {{{listed}}}" if len(states) > 1 else f"{name}={listed}" if states else name
-    return Event(text, (name,), (holds,), compound=len(states) > 1)
+    return Event(text, (name,), (holds,), _compound=len(states) > 1)
 
 
 def as_event(proposition: Proposition) -> Event:

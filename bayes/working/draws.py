@@ -10,7 +10,7 @@ import numpy as np
 from bayes.arguments import Seed
 from bayes.errors import InvalidQuery
 from bayes.model import Findings, NetworkData, State, Table
-from bayes.model.node import row_title
+from bayes.model.tabulation import row_title
 from bayes.sampling.direct import prior_sample
 from bayes.sampling.draws import (
     GivenNumbers,

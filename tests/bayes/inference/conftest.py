@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -65,8 +66,15 @@ class BruteForce:
             ]
             self.worlds.append((world, math.prod(entries)))
         self.partition = sum(weight for _, weight in self.worlds)
+        self._weighted = {}
 
     def weighted(self, evidence):
+        """The possible worlds and their weights, which are kept, since every regime asks again."""
+        if (key := repr(evidence)) not in self._weighted:
+            self._weighted[key] = list(self._possible(evidence))
+        return iter(self._weighted[key])
+
+    def _possible(self, evidence):
         for world, weight in self.worlds:
             for name, seen in evidence.items():
                 weight *= seen[world[name]] if isinstance(seen, dict) else seen == world[name]
@@ -95,12 +103,21 @@ def random_evidence(rng, model, soft=0.2):
     return evidence
 
 
+def random_model(seed):
+    rng = np.random.default_rng(seed)
+    return (random_network if seed % 3 else random_field)(rng, rng.integers(4, 9)), rng
+
+
+@cache
+def brute_force(seed):
+    return BruteForce(random_model(seed)[0])
+
+
 @pytest.fixture(params=range(12))
 def case(request):
-    """A random network or field, its brute force, and a source of random evidence."""
-    rng = np.random.default_rng(request.param)
-    model = (random_network if request.param % 3 else random_field)(rng, rng.integers(4, 9))
-    return model, BruteForce(model), lambda **options: random_evidence(rng, model, **options)
+    """A fresh random network or field, its brute force, and a source of random evidence."""
+    model, rng = random_model(request.param)
+    return model, brute_force(request.param), partial(random_evidence, rng, model)
 
 
 @pytest.fixture(params=["as shipped", "large", "logarithms", "large logarithms", "large replanned"])

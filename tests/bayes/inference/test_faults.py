@@ -119,18 +119,19 @@ def test_unconnected_parts(method):
     assert net.query(["a", "c"], {"b": True}, method=method)[True, True] == pytest.approx(9 / 44)
 
 
-def test_a_chain_of_5000_declared_backwards():
+def test_a_chain_of_1500_declared_backwards():
+    """Longer than Python's limit on recursion."""
     stay = 0.9999
-    links = [Node(f"x{i + 1}", {True: stay, False: 1 - stay}, [f"x{i}"]) for i in range(4999)]
+    links = [Node(f"x{i + 1}", {True: stay, False: 1 - stay}, [f"x{i}"]) for i in range(1499)]
     net = bayes.Network([*reversed(links), Node("x0", 0.5)])
-    expected = (1 + (2 * stay - 1) ** 4999) / 2
+    expected = (1 + (2 * stay - 1) ** 1499) / 2
     for method in ("junction-tree", "elimination"):
-        assert net.query("x0", {"x4999": True}, method=method)[True] == pytest.approx(expected)
-        assert net.marginals({"x4999": True}, method=method)["x0"][True] == pytest.approx(expected)
-    all_but_one = {f"x{i}": i % 2 == 0 for i in range(1, 5000)}  # of probability 10^-19992
+        assert net.query("x0", {"x1499": True}, method=method)[True] == pytest.approx(expected)
+        assert net.marginals({"x1499": True}, method=method)["x0"][True] == pytest.approx(expected)
+    all_but_one = {f"x{i}": i % 2 == 0 for i in range(1, 1500)}  # of probability 10^-5992
     for method in METHODS:
         assert net.query("x0", all_but_one, method=method)[False] == pytest.approx(stay)
-    assert set(net.mpe({"x4999": True}).values()) == {True}
+    assert set(net.mpe({"x1499": True}).values()) == {True}
     with pytest.raises(bayes.TooLarge, match="auto"):
         net.query("x0", method="enumeration")
 

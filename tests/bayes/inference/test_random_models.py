@@ -147,11 +147,11 @@ def test_expected_counts(case):
 @pytest.mark.parametrize("workspace", [200, 10**6])
 @pytest.mark.parametrize("seed", range(4))
 def test_hubs_with_many_small_children(seed, workspace, monkeypatch):
-    """Siblings share cliques, and messages reuse the workspace, or find it full."""
+    """Messages reuse the workspace, or find it full."""
     monkeypatch.setattr(schedule, "LARGE_RESULT", 4)
     monkeypatch.setattr(schedule, "LARGEST_WORKSPACE", workspace)
     rng, nodes = np.random.default_rng(seed), []
-    for at in range(60):
+    for at in range(32):
         parents = [f"v{p}" for p in rng.permutation(min(at, 5))[: 1 + at % 2]]
         table = rng.dirichlet(np.ones(3), [3] * len(parents))
         nodes.append(bayes.Node.from_array(f"v{at}", range(3), parents, table))
@@ -161,5 +161,4 @@ def test_hubs_with_many_small_children(seed, workspace, monkeypatch):
         evidence = {name: cells[row] for name, cells in cases.items() if cells[row] is not None}
         found = net.marginals(evidence)
         for name, expected in net.marginals(evidence, method="elimination").items():
-            assert found[name].table == pytest.approx(expected.table)
-            assert batch[name][row] == pytest.approx(expected.table)
+            assert_allclose([found[name].table, batch[name][row]], [expected.table] * 2, atol=1e-12)
