@@ -95,10 +95,12 @@ class WumpusEnv(gymnasium.Env[Any, Any]):
             seed = int(self.np_random.random() * 2**53)
         cave = self._cave or random_cave(self.rules, seed, self._size)
         self._game = game = Game.start(cave, self.rules, seed)
+        observation = OBSERVATIONS[game.percept].copy()
         if self._belief_size or self.render_mode:
             told = self.rules.told_size(cave.size)
             self._known = Knowledge.start(self.rules, told, game.percept)
-        return self._observe(game), {"seed": seed}
+            observation = self._shown(observation, self._known)
+        return observation, {"seed": seed}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Death and climbing out terminate a game; the rules' limit truncates it."""
@@ -109,12 +111,15 @@ class WumpusEnv(gymnasium.Env[Any, Any]):
             raise IllegalAction(f"an action is a number from 0 to 5, not {action!r}")
         self._game = game = before.step(move)
         outcome, reward = game.outcome, float(game.score - before.score)
-        if self._known is not None and outcome not in DEATHS:
-            self._known = self._known.after(move, game.percept)
+        observation = OBSERVATIONS[game.percept].copy()
+        if self._known is not None:
+            if outcome not in DEATHS:
+                self._known = self._known.after(move, game.percept)
+            observation = self._shown(observation, self._known)
         if outcome is None:
-            return self._observe(game), reward, False, False, {}
+            return observation, reward, False, False, {}
         truncated = outcome is Outcome.TIME_OUT
-        return self._observe(game), reward, not truncated, truncated, {"outcome": str(outcome)}
+        return observation, reward, not truncated, truncated, {"outcome": str(outcome)}
 
     def render(self) -> Any:
         """The board with the frontier's risks: as text, as pixels, or in a window."""
@@ -135,15 +140,13 @@ class WumpusEnv(gymnasium.Env[Any, Any]):
             self._window.close()
             self._window = None
 
-    def _observe(self, game: Game) -> Any:
-        percept = OBSERVATIONS[game.percept].copy()
-        if self._known is None:
-            return percept
+    def _shown(self, percept: NDArray[np.int8], known: Knowledge) -> Any:
+        """Update any window, and add any belief maps to the observation."""
         if self.render_mode == "human":
             self.render()
         if self._belief_size is None:
             return percept
-        return {"percept": percept, **_belief_maps(self._known, self._belief_size)}
+        return {"percept": percept, **_belief_maps(known, self._belief_size)}
 
     def _largest_size(self) -> Size:
         """The largest cave that the player must allow for, so as not to give a hidden size away."""

@@ -145,13 +145,16 @@ def sample_caves(beliefs: Beliefs, target: Square) -> SampledCaves:
     batch = batch_of(largest.extent(), _how_many(len(largest), len(known.visited)))
 
     squares = pits = wumpus = 0
+    pits_in: dict[Squares, SquaresPerCave] = {}  # many sizes share the area where pits may lie
     # Each square of a sampled cave stands for one game, so a larger size needs fewer samples.
     weights = [s.weight * (1 - s.pits.at(target)) * s.gold_per_square for s in beliefs.sizes]
     for size, (start, stop) in zip(beliefs.sizes, _strata(weights, 0, batch.caves), strict=True):
         if start < stop:
             inside = batch.numbered(start, stop) & batch.everywhere(size.squares)
             squares |= inside
-            pits |= inside & _pits(batch, size.pits, target)
+            if (area := size.pits.evidence.pit_area) not in pits_in:
+                pits_in[area] = _pits(batch, size.pits, target)
+            pits |= inside & pits_in[area]
             if known.wumpus_alive:
                 assert isinstance(size.wumpus, WumpusLikelihood), "it must not wander"
                 wumpus |= _wumpus(batch, size.wumpus, size.squares, start, stop)

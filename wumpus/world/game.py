@@ -89,7 +89,7 @@ class Game(NamedTuple):
         if outcome is not None:
             raise IllegalAction(f"the game is over ({outcome}): no more actions")
         cave, rules, had_arrow, steps = world.cave, world.rules, has_arrow, steps + 1
-        stench, breeze, glitter, _, _ = percept  # they stay as they were read, until it moves
+        stench, breeze, glitter = percept.stench, percept.breeze, percept.glitter  # until it moves
         bump = scream = False
 
         if action is FORWARD:

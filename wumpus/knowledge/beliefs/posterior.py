@@ -155,13 +155,15 @@ def _posterior(
 ) -> Beliefs:
     """Bayes' rule over sizes: P(size | e) ∝ P(size) P(breezes) P(stenches) P(glitter)."""
     possible, found, searched = [], known.gold_found, len(known.visited | AT_START)
+    pits_in: dict[Squares, PitPosterior] = {}  # many sizes share the area where pits may lie
     for (prior, grid, pit_area), wumpus in zip(hypotheses, wumpus_by_size, strict=False):
         squares = grid.all
         area, wumpus_total = len(squares), wumpus.total(squares)
         gold_squares = 1 if found else area - searched
         if not (wumpus_total and gold_squares):
             continue
-        pits = pit_posterior(PitEvidence.of(known, pit_area))
+        if (pits := pits_in.get(pit_area)) is None:
+            pits = pits_in[pit_area] = pit_posterior(PitEvidence.of(known, pit_area))
         if pits.log_likelihood > -math.inf:
             weight = prior * wumpus_total / (area - 1) * gold_squares / (area - 1)
             gold = 0.0 if found else 1 / gold_squares
@@ -179,7 +181,9 @@ def _normalised(sizes: list[BeliefsGivenSize]) -> tuple[BeliefsGivenSize, ...]:
     most = max(logs)
     weights = [size.weight * math.exp(log - most) for size, log in zip(sizes, logs, strict=True)]
     total = sum(weights)
-    return tuple([size._replace(weight=w / total) for size, w in zip(sizes, weights, strict=True)])
+    return tuple(
+        [BeliefsGivenSize(w / total, *size[1:]) for size, w in zip(sizes, weights, strict=True)]
+    )
 
 
 def gold_probability(known: Knowledge, square: Square) -> float:
@@ -188,7 +192,8 @@ def gold_probability(known: Knowledge, square: Square) -> float:
     Where the size is told, all such squares are alike, and no inference is needed.
     """
     if known.rules.size_hidden:
-        return believe(known).exists(square) * believe(known).gold(square)
+        sizes = believe(known).sizes
+        return sum([size.weight * size.gold_per_square for size in sizes if square in size.squares])
     return 1 / (known.grid.width * known.grid.height - len(known.visited))
 
 
