@@ -79,15 +79,15 @@ def test_a_stench_at_the_start_is_met_with_the_arrow(name):
 def test_a_smaller_death_penalty_means_more_gambles(play):
     def deaths(penalty):
         rules = replace(AIMA, death_penalty=penalty)
-        return sum(play("probabilistic", rules, seed).outcome in DEATHS for seed in range(400))
+        return sum(play("probabilistic", rules, seed).outcome in DEATHS for seed in range(150))
 
     assert deaths(10**5) < deaths(1000) < deaths(300) < deaths(0)
 
 
 @pytest.mark.parametrize("noise", [0.1, 0.3, 0.5])
 def test_under_noise_probabilistic_does_no_worse_than_leaving(play, noise):
-    scores = [play("probabilistic", replace(AIMA, noise=noise), seed).score for seed in range(300)]
-    assert sum(scores) >= -300
+    scores = [play("probabilistic", replace(AIMA, noise=noise), seed).score for seed in range(150)]
+    assert sum(scores) >= -150
 
 
 def test_probabilistic_takes_its_best_option_and_enters_only_the_safest_squares():

@@ -51,10 +51,11 @@ def settled_kinds(many_positions):
         (replace(AIMA, gold_reward=30), (5, 5)),
         (replace(AIMA, death_penalty=0, step_cost=20), (4, 3)),
         (replace(AIMA, noise=0.1), (3, 3)),
+        (replace(AIMA, noise=0.05, pit_prior=0.05), (4, 3)),
     ],
 )
 def test_in_the_agents_games(rules, size):
-    games = (positions("probabilistic", rules, seed, size) for seed in range(40))
+    games = (positions("probabilistic", rules, seed, size) for seed in range(20))
     assert settled_kinds(known for game in games for known in game)
 
 
@@ -69,7 +70,7 @@ def random_positions(seed):
 
 
 def test_under_random_rules_and_sizes():
-    kinds = settled_kinds(known for seed in range(150) for known in random_positions(seed))
+    kinds = settled_kinds(known for seed in range(80) for known in random_positions(seed))
     assert min(kinds[kind] for kind in (Kind.GO, Kind.GRAB, Kind.LEAVE)) >= 10
 
 

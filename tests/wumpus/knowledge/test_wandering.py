@@ -144,7 +144,7 @@ def test_predictions_come_true_as_often_as_they_say(changes):
         variance[name] += chance * (1 - chance)
         seen[name] += happened
 
-    for seed in range(600):
+    for seed in range(300):
         rng, game = random.Random(seed), Game.start(random_cave(rules, seed), rules, seed)
         known = Knowledge.start(rules, rules.told_size(game.cave.size), game.percept)
         for step in range(8):

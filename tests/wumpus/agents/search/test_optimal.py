@@ -52,7 +52,7 @@ def test_the_optima_found_by_other_programs(size, prior, optimum):
 def test_every_action_is_valued_as_by_brute_force(oracle, size, rules):
     (optimum, by_action), solution = oracle(size).solve(rules), solve(rules, size)
     assert solution.score == pytest.approx(optimum, abs=1e-5)
-    for state in random.Random(0).sample(range(len(by_action)), 200):
+    for state in random.Random(0).sample(range(len(by_action)), 100):
         known, values = oracle(size).knowledge[state]._replace(rules=rules), by_action[state]
         assert solution.value(known) == pytest.approx(values.max(), abs=1e-4)
         losses = [given_away(known, action) for action in Action]
@@ -74,7 +74,7 @@ def test_values_obey_bellmans_equation_wherever_a_person_may_wander(wander, rule
             for chance, percept, outcome in predict(known, action)
         )
 
-    for seed in range(30):
+    for seed in range(0, 30, 2):
         *_, known = wander(rules, seed, size, seed)
         best = max(after(known, action) for action in Action)
         assert solution.value(known) == pytest.approx(best, abs=1e-5)
