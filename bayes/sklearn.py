@@ -59,9 +59,9 @@ class BayesianNetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         missing: The values that mean "not observed", beside an empty cell, such as ["?", -1].
         smoothing: The pseudo-count for "naive-bayes" and for given arrows; by default, 1.
 
-    An array's columns are called x0, x1 and so on. A number that training never saw counts as the
-    nearest one. Unless `bins` is given, "naive-bayes" and given arrows keep whole numbers as states
-    if there are up to 20, or if they are 0, 1, 2... without a gap, as `CategoricalNB` does.
+    An array's columns are called x0, x1 and so on. Unless `bins` is given, "naive-bayes" and given
+    arrows keep whole numbers as states if there are up to 20, or if they are 0, 1, 2... without a
+    gap. On such codes, naive Bayes agrees with scikit-learn's `CategoricalNB`.
 
     Attributes:
         network_: The `bayes.Network` whose posteriors are the predictions.

@@ -11,7 +11,6 @@ from bayes.model import NetworkData
 from bayes.model.dag import Arrow, Dag, closure
 from bayes.model.structure_notes import never_observed, undirected_arrows
 
-OR_ASSUME = "or take the network at its word with assume_causal=True"
 MOST_MEASUREMENTS_TRIED = 20
 
 

@@ -85,21 +85,22 @@ def is_fixed_by_the_observed_joint(net, names, cause, target):
         axes = [order.index(member) for member in (*net.parents[name], name)]
         return np.moveaxis(table[(..., *[None] * (len(order) - len(axes)))], range(len(axes)), axes)
 
-    def outputs(tables):
-        others = prod(spread(name, tables[name]) for name in tables if name != cause)
-        joint = (others * spread(cause, tables[cause])).reshape(2 ** len(names), -1).sum(axis=1)
-        when_set = others * (np.indices(others.shape, sparse=True)[order.index(cause)] == 0)
-        return np.append(joint, when_set.take(0, order.index(target)).sum())
+    tables = {name: spread(name, node.table) for name, node in net.nodes.items()}
+    is_asked = spread(cause, np.indices(net.nodes[cause].table.shape)[-1] == 0)
 
-    tables = {name: node.table for name, node in net.nodes.items()}
+    def outputs(tables):
+        others = prod(tables[name] for name in tables if name != cause)
+        joint = (others * tables[cause]).reshape(2 ** len(names), -1).sum(axis=1)
+        return np.append(joint, (others * is_asked).take(0, order.index(target)).sum())
+
     rows, start = [], outputs(tables)
-    for name, table in tables.items():  # the outputs are linear in each table
-        for row in np.ndindex(table.shape[:-1]):
-            for state in range(1, table.shape[-1]):
-                moved = table.copy()
+    for name, node in net.nodes.items():  # the outputs are linear in each table
+        for row in np.ndindex(node.table.shape[:-1]):
+            for state in range(1, len(node.states)):
+                moved = node.table.copy()
                 moved[(*row, 0)] += 1
                 moved[(*row, state)] -= 1
-                rows.append(outputs(tables | {name: moved}) - start)
+                rows.append(outputs(tables | {name: spread(name, moved)}) - start)
     gradients = np.array(rows)
     joint, effect = gradients[:, :-1], gradients[:, -1]
     return abs(joint @ np.linalg.lstsq(joint, effect, rcond=1e-11)[0] - effect).max() < 1e-8

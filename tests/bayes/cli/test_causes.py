@@ -1,5 +1,7 @@
 """The command's causal questions, and its judgement of a learnt graph."""
 
+import bayes
+
 
 def test_do_refuses_what_the_cases_cannot_give(shell):
     shell("sample sprinkler 3000 --seed 1 -o c.csv")
@@ -18,3 +20,11 @@ def test_differences_and_contributions(shell):
     assert "only in this network: Cloudy - Rain" in shown
     arrows = shell.json("score sprinkler c.csv --arrows")["arrows"]
     assert len(arrows) == 4 and all(arrow["contribution"] > 0 for arrow in arrows)
+
+
+def test_do_refuses_an_answer_that_rests_on_rows_without_a_case(shell):
+    cases = {"Old": ["n", "n", "y"] * 4, "Drug": ["n", "y", "n"] * 4, "Cured": ["n", "y"] * 6}
+    bayes.fit("Old->Drug->Cured, Old->Cured", cases).save("n.bif")
+    refusal = shell.error("query n.bif Cured --do Drug=y")
+    assert "no case fell" in refusal and "--assume-causal" in refusal
+    assert shell("query n.bif Cured --do Drug=y --given Old=n")
