@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from math import log
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -33,7 +34,8 @@ from bayes.model.factor import aligned
 
 Addresses: TypeAlias = NDArray[np.intp]
 
-MOST_TERMS = 4096  # a message with more is quicker as a matrix product
+MOST_TERMS = 2048  # a message with more is quicker as a matrix product
+MOST_TERMS_IN_ALL = 2**21  # so that their addresses take under 100 MB
 ONE = 0  # the address of the number 1, which pads the shorter terms of a layer
 
 
@@ -77,6 +79,17 @@ class Layer(NamedTuple):
     stored: list[Slot]  # those of the large steps' results that belong in memory
 
 
+def _small_steps(steps: list[Contraction], sizes: Sizes) -> list[Contraction]:
+    """The steps to turn into terms: the smallest ones, for as long as there is room."""
+    counted = [(size_of(set().union(*step.scopes), sizes), step) for step in steps]
+    small, room = [], MOST_TERMS_IN_ALL
+    for terms, step in sorted(counted, key=itemgetter(0)):
+        if terms <= min(MOST_TERMS, room):
+            small.append(step)
+            room -= terms
+    return small
+
+
 class Circuit:
     """Some steps in layers, and the tables that they start from.
 
@@ -87,7 +100,7 @@ class Circuit:
         self, plan: TreePlan, steps: list[Contraction], given: Slots, outputs: list[Slot]
     ) -> None:
         self._sizes, self._workspace_entries = plan.sizes, plan.workspace_entries
-        small = [s for s in steps if plan.tree.size(set().union(*s.scopes)) <= MOST_TERMS]
+        small = _small_steps(steps, plan.sizes)
         slots = dict.fromkeys(outputs + [slot for s in small for slot in (*s.inputs, s.result)])
         self._layout = layout = Layout(slots, plan.schedule.scopes, plan.sizes)
         self._outputs = slice(ONE + 1, layout.places[outputs[-1]].stop)

@@ -130,7 +130,8 @@ def regime(request, monkeypatch):
                     monkeypatch.setattr(
                         module, name, options._replace(small=min(options.small, 3), large=4)
                     )
-        monkeypatch.setattr(compiled, "MOST_TERMS", 6)
+        monkeypatch.setattr(compiled, "MOST_TERMS", 12)
+        monkeypatch.setattr(compiled, "MOST_TERMS_IN_ALL", 60)
         monkeypatch.setattr(engine, "FEW_OBSERVED", 0.6)
         monkeypatch.setattr(kernels, "FEW_ENTRIES", 1)
         monkeypatch.setattr(schedule, "LARGE_RESULT", 2)
