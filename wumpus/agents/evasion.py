@@ -11,7 +11,7 @@ way). Values are counted from death, so the probability that is lost on the way 
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ LONG_WAIT = 0.5
 HALF_TURN = 2  # actions: the chances to strike of a wumpus from which the explorer turns back
 
 
-class Stage(Enum):
+class Stage(IntEnum):
     """How the hunt stands."""
 
     ARMED = auto()
@@ -67,13 +67,19 @@ class Evasion:
     def value(self, pose: Pose, stage: Stage, belief: Table, depth: int) -> float:
         """The value of the best move, searched so many moves deep."""
         if depth == 0 or belief.sum() < LEAST_REACH:
-            return float((self.blind_walks(pose, stage) @ belief).max())
+            return self._leaf_value(pose, stage, belief)
         moves = self.moves(pose, stage, belief)
         return max(self.move_value(pose, stage, belief, move, depth) for move in moves)
+
+    def _leaf_value(self, pose: Pose, stage: Stage, belief: Table) -> float:
+        """The value of the best goal, walked to blindly."""
+        values: list[float] = self.blind_walks(pose, stage).dot(belief).tolist()
+        return max(values)  # of so few, far quicker than numpy's
 
     def moves(self, pose: Pose, stage: Stage, belief: Table) -> Iterator[Route]:
         """The climb, the steps and the shots, each with the turns before it; and the wait."""
         goals, grid, (square, facing) = self.goals(stage), self.model.grid, pose
+        least_hit = LEAST_HIT * belief.sum()
         if square == START:
             yield _turn_and(grid, pose, facing, CLIMB)
         for heading in HEADINGS:
@@ -81,7 +87,7 @@ class Evasion:
                 yield _turn_and(grid, pose, heading, FORWARD)
             if stage is Stage.ARMED:
                 hit = Observation(square, Pose(square, heading), wumpus_alive=False, stench=False)
-                if belief @ self.model.likelihoods(hit)[0] > LEAST_HIT * belief.sum():
+                if belief @ self.model.likelihoods(hit)[0] > least_hit:
                     yield _turn_and(grid, pose, heading, SHOOT)
         yield _turn_and(grid, pose, facing, WAIT)
 
@@ -102,8 +108,8 @@ class Evasion:
         of_action, of_no_stench = model.likelihoods(Observation(end.square, shot, True, False))
         _, of_stench = model.likelihoods(Observation(end.square, shot, True, True))
         if shot:
-            after_kill = self.blind_walks(end, Stage.KILLED) @ (belief - belief * of_action)
-            value += float(after_kill.max()) - float(belief.sum()) * rules.arrow_cost
+            after_kill = self._leaf_value(end, Stage.KILLED, belief - belief * of_action)
+            value += after_kill - float(belief.sum()) * rules.arrow_cost
             stage = Stage.MISSED
         belief = model.spread(belief * of_action)
 
