@@ -288,3 +288,11 @@ def test_findings_cut_off_from_the_target_must_still_be_possible(left, right, po
     else:
         with pytest.raises(bayes.ImpossibleEvidence, match="has probability 0"):
             net.query("X12", evidence)
+
+
+def test_the_marginals_of_a_long_chain_whose_cliques_are_too_large_to_merge():
+    """Each variable is one more than the last, modulo 8."""
+    step = [[float(after == (before + 1) % 8) for after in range(8)] for before in range(8)]
+    links = [Node.from_array(f"x{i + 1}", range(8), [f"x{i}"], step) for i in range(1100)]
+    net = bayes.Network([Node("x0", dict.fromkeys(range(8), 1 / 8)), *links])
+    assert net.marginals({"x0": 1})["x1100"][1101 % 8] == 1
