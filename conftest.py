@@ -1,5 +1,6 @@
 """Settings shared by the tests and the doctests."""
 
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -10,6 +11,7 @@ from hypothesis import settings
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 _CACHE = tempfile.TemporaryDirectory()  # solved games stay out of the home folder
 os.environ["WUMPUS_CACHE"] = _CACHE.name
+gc.set_threshold(20_000, 10, 100)  # each full collection scans the agents' large caches
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
