@@ -25,10 +25,13 @@ EPISODES = 10_000
 # With --adjust, where that is not the default. An interval allows for one unseen win or death,
 # which is 3,700 points divided by the games. So fewer games could not give ± 2, however steady.
 ADJUSTED_EPISODES = 2000
+# With a user's agent and no adjustment. The games that are left out pay for finding its mistakes.
+REVIEWED_EPISODES = 8000
 
 REVIEWED_GAMES = 2000  # searched for mistakes, where the adjustment values their positions anyway
-REVIEWED_SQUARES = 5000  # otherwise the games are this, divided by the squares of a cave
-COSTLY_VALUES = 5  # and by this with noise, where every step is a gamble that must be valued
+# Otherwise one of these is divided by the squares of a cave. The second is for plain random games.
+REVIEWED_SQUARES, FEW_REVIEWED_SQUARES = 5000, 1000
+COSTLY_VALUES = 5  # and by this with noise or wandering, where every step is a gamble
 
 
 @dataclass(frozen=True)
@@ -93,25 +96,28 @@ class Experiment:
         if self.maps is not None:
             games = Episodes.from_folder(self.setting, self.seed, Path(self.maps))
         else:
-            slow = self.adjusted and not adjusts_by_default(self.setting)
-            usual = ADJUSTED_EPISODES if slow else EPISODES
-            count = usual if self.episodes is None else self.episodes
+            count = self._usual_episodes() if self.episodes is None else self.episodes
             games = Episodes.random(self.setting, self.seed, count)
         reviewed_until = games.seeds.start + self._games_to_review(games)
         return replace(games, adjusted=self.adjusted, reviewed_until=reviewed_until)
 
+    def _usual_episodes(self) -> int:
+        if self.adjusted:
+            return EPISODES if adjusts_by_default(self.setting) else ADJUSTED_EPISODES
+        reviewed = self.adjust is None and any(program.code for program in self.programs)
+        return REVIEWED_EPISODES if reviewed and not self.exact else EPISODES
+
     def _games_to_review(self, games: Episodes) -> int:
-        """How many of the first games are searched for mistakes. Plain random games have none."""
-        setting = self.setting
-        if games.maps and self.adjust is None:
-            area = fmean(math.prod(each.cave.size) for each in games.maps)
-        elif not self.adjusted:
+        """How many of the first games are searched for mistakes."""
+        setting, rules = self.setting, self.setting.rules
+        if self.adjust is False:
             return 0
-        elif setting.rules.size_hidden and setting.cave_size:
-            area = setting.mean_area  # the adjustment knows the size, and the review must not
-        else:
+        # The adjustment knows a fixed size. If that is hidden, the review values other positions.
+        if self.adjusted and not (rules.size_hidden and setting.cave_size):
             return REVIEWED_GAMES
-        return int(REVIEWED_SQUARES / area / (COSTLY_VALUES if setting.rules.noise else 1))
+        areas = [math.prod(each.cave.size) for each in games.maps] or [setting.mean_area]
+        squares = REVIEWED_SQUARES if self.adjusted or games.maps else FEW_REVIEWED_SQUARES
+        return int(squares / fmean(areas) / (COSTLY_VALUES if rules.noise or rules.wander else 1))
 
     def inputs(self) -> Iterator[Path]:
         """The files that no output may replace: agents, the modules that they import, and maps."""

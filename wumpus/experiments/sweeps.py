@@ -62,7 +62,7 @@ def _alike(points: list[Experiment]) -> list[Experiment]:
     """Every value gets the same games, and is adjusted only if all of them are."""
     if points[0].exact or points[0].maps is not None:
         return points
-    if not all(point.adjusted for point in points):
+    if len({point.adjusted for point in points}) > 1:
         points = [replace(point, adjust=False) for point in points]
     episodes = min(len(point.sample) for point in points)
     return [replace(point, episodes=episodes) for point in points]

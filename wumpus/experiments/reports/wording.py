@@ -8,7 +8,7 @@ from itertools import combinations, compress, pairwise
 from bayes.documents import Block, Tabular, Verbatim, counted, percent
 from wumpus.agents.search import is_solvable
 from wumpus.experiments.evaluation.sampled import OUTCOMES
-from wumpus.experiments.experiment import EPISODES
+from wumpus.experiments.experiment import ADJUSTED_EPISODES, EPISODES, REVIEWED_EPISODES
 from wumpus.experiments.inspection import FEW_AGENTS
 from wumpus.experiments.reports.flags import flag_notice, shared_ranks, twins_notice
 from wumpus.experiments.statistics.intervals import ConfidenceInterval
@@ -25,6 +25,11 @@ from wumpus.experiments.statistics.results import (
 FIGURES = ("score", "adjusted", "wins", "deaths")
 MISTAKES_SHOWN, LEAST_MISTAKE = 3, 0.05  # kinds for each agent; points a game
 FAILURES_SHOWN = 5  # with their tracebacks, for each agent
+WHY_SO_MANY = {
+    EPISODES: "the default",
+    ADJUSTED_EPISODES: "the default with --adjust in this setting",
+    REVIEWED_EPISODES: "the default, which leaves time to look for your agent's mistakes",
+}
 
 
 def headline(result: ComparisonData | SweepData) -> str:
@@ -232,15 +237,14 @@ def _sampling_remarks(result: ComparisonData | SweepData) -> Iterator[str]:
     games = first.agents[0].episodes
     why = ""
     if asked.episodes is None and asked.maps is None and not first.interrupted:
-        usual = "the default" if games == EPISODES else "the default with --adjust in this setting"
-        why = f" ({usual}; see --episodes)"
+        why = f" ({WHY_SO_MANY[games]}; see --episodes)"
     yield f"Every agent played the same {counted(games, 'cave')}{why}. ± gives 95% intervals."
     if first.experiment.adjusted:
         yield "Adjusted scores estimate the same means, with the luck of the draw taken out."
     elif asked.adjust is None and asked.maps is None:
         yield (
-            "--adjust would take the luck out of the scores, and list mistakes. It makes games "
-            "slower, so it is the default only on 4x4, without noise or a wandering wumpus."
+            "--adjust would take the luck out of the scores, and find more mistakes. It makes "
+            "games slower, so it is the default only on 4x4, without noise or a wandering wumpus."
         )
 
 

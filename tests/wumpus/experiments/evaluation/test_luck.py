@@ -104,7 +104,7 @@ def test_the_setting_alone_decides_the_games(options, adjusted, games):
     for agents in ["random"], ["logical", "probabilistic"]:
         sample = Experiment(agents, **options).sample
         assert (sample.adjusted, len(sample)) == (adjusted, games)
-        assert bool(sample.reviewed_count(is_users=True)) == adjusted
+        assert bool(sample.reviewed_count(is_users=False)) == adjusted
 
 
 @pytest.mark.parametrize("options", [{"exact": True, "adjust": True}, {"maps": "caves"}])
