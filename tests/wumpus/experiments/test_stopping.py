@@ -72,11 +72,11 @@ def test_rows_wait_on_disk_or_else_in_memory(monkeypatch):
     def full(**options):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    expected = list(compare(["random"], episodes=200, jobs=1).rows())
+    expected = list(compare(["random"], episodes=200, adjust=False, jobs=1).rows())
     monkeypatch.setattr(result_store, "MEGABYTE", 500)
-    assert list(compare(["random"], episodes=200, jobs=1).rows()) == expected
+    assert list(compare(["random"], episodes=200, adjust=False, jobs=1).rows()) == expected
     monkeypatch.setattr(result_store, "TemporaryFile", full)
-    assert list(compare(["random"], episodes=200, jobs=1).rows()) == expected
+    assert list(compare(["random"], episodes=200, adjust=False, jobs=1).rows()) == expected
 
 
 @pytest.mark.parametrize(

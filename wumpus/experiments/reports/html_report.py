@@ -8,7 +8,7 @@ from bayes.documents.plots import as_figure, style
 from wumpus.experiments.evaluation.observation import observe
 from wumpus.experiments.experiment import Experiment
 from wumpus.experiments.inspection import FEW_AGENTS
-from wumpus.experiments.reports import plots, wording
+from wumpus.experiments.reports import notes, plots, wording
 from wumpus.experiments.reports.verdict import verdict
 from wumpus.experiments.setting import Episodes
 from wumpus.experiments.statistics.calibration import calibration
@@ -43,26 +43,26 @@ def _comparison(result: ComparisonData, run: ExperimentRunner) -> Iterator[Block
     examples, result = wording.by_student(_with_games(result, run)), wording.by_student(result)
     table, verdicts = wording.score_table(result), list(wording.verdicts(result))
     scores: list[Block] = [*plots.score_figures(result), " ".join(wording.remarks(result))]
-    outcomes, mistakes = plots.outcome_figures(result), wording.mistakes_introduction(examples)
+    outcomes, mistakes = plots.outcome_figures(result), notes.mistakes_introduction(examples)
     beliefs, sampled = _own_beliefs(result), _in_a_sample(result)
     belief_notes = _belief_table(beliefs)
     if wording.is_class(result):
-        flags = (note for agent in wording.ordered(result) for note in wording.flag_notes(agent))
+        flags = (note for agent in wording.ordered(result) for note in notes.flag_notes(agent))
         yield Section("Scores", [table, *verdicts, *scores])
         yield from _section("For you to look at", flags)
         yield Section("Each agent", list(_each_agent(result, examples, beliefs)))
         yield Section("Outcomes", outcomes)
-        if (costliest := wording.mistake_table(examples)).rows:
+        if (costliest := notes.mistake_table(examples)).rows:
             yield Section(f"Mistakes{sampled}", [mistakes, costliest])
     else:
         yield Section("Scores", [table, *scores])
         if result.differences:
             yield Section("Differences", [*verdicts, plots.difference_figure(result)])
         yield Section("Outcomes", [wording.outcome_table(result), *outcomes])
-        yield from _section("Errors", wording.agent_notes(result))
-        yield from _section(f"Mistakes{sampled}", [mistakes, *wording.mistake_notes(examples)])
+        yield from _section("Errors", notes.agent_notes(result))
+        yield from _section(f"Mistakes{sampled}", [mistakes, *notes.mistake_notes(examples)])
         yield from _section(
-            f"Where the agents differ most{sampled}", wording.contrast_notes(examples)
+            f"Where the agents differ most{sampled}", notes.contrast_notes(examples)
         )
         belief_notes += [note for each in beliefs.items() for note in _belief_notes(*each)]
     yield from _calibration({"": result})
@@ -84,15 +84,15 @@ def _each_agent(
         name = agent.name
         blocks: list[Block] = [
             "" if files[name] == name else f"From {files[name]}",
-            *wording.flag_notes(agent),
+            *notes.flag_notes(agent),
             table._replace(rows=[row]).with_columns(range(1, len(row))),
             "",
             (ends := wording.outcome_table(replace(result, agents=(agent,))))
             .with_columns(range(1, len(ends.header)))
             ._replace(labels=0),
-            *wording.failure_notes(agent),
+            *notes.failure_notes(agent),
         ]
-        if mistakes := list(wording.mistake_notes(replace(examples, agents=(examples[name],)))):
+        if mistakes := list(notes.mistake_notes(replace(examples, agents=(examples[name],)))):
             blocks += [f"What lost most points{_in_a_sample(result)}:", *mistakes]
         blocks += _belief_notes(name, beliefs[name]) if name in beliefs else []
         place = "flagged" if agent.borrowed else f"rank {ranks[name]}"
@@ -152,12 +152,12 @@ def _sweep(result: SweepData, run: ExperimentRunner) -> Iterator[Block]:
     yield from _calibration(ends)
     value, widest = max(result.points, key=lambda point: _spread(point[1]))
     examples = _with_games(widest, run)
-    contrasts = wording.contrast_notes(examples)
-    mistakes = [wording.mistakes_introduction(examples), *wording.mistake_notes(examples)]
+    contrasts = notes.contrast_notes(examples)
+    mistakes = [notes.mistakes_introduction(examples), *notes.mistake_notes(examples)]
     where = f", at {name} {value}{_in_a_sample(result)}"
     yield from _section(f"Where the agents differ most{where}", contrasts)
     yield from _section(f"Mistakes{where}", mistakes)
-    yield from _section("Errors and flags", wording.agent_notes(result))
+    yield from _section("Errors and flags", notes.agent_notes(result))
 
 
 def _spread(comparison: ComparisonData) -> float:

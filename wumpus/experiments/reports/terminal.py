@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from shutil import get_terminal_size
 
 from bayes.documents import Block, as_text
-from wumpus.experiments.reports import wording
+from wumpus.experiments.reports import notes, wording
 from wumpus.experiments.reports.verdict import verdict
 from wumpus.experiments.statistics.results import ComparisonData, SweepData
 
@@ -59,7 +59,7 @@ def _blocks(result: ComparisonData | SweepData) -> Iterator[Block]:
         if not wording.is_class(result):
             yield wording.outcome_table(result)
     yield "\n".join(wording.remarks(result))
-    yield from wording.agent_notes(result)
+    yield from notes.agent_notes(result)
     if isinstance(result, ComparisonData) and not wording.is_class(result):
-        yield wording.mistakes_introduction(result)
-        yield from wording.mistake_notes(result)
+        yield notes.mistakes_introduction(result)
+        yield from notes.mistake_notes(result)

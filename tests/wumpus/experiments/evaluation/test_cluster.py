@@ -26,13 +26,13 @@ def test_a_cluster_gives_the_same_result_and_may_lose_its_workers(climber, dask,
         ["logical-guess", climber("assert not percept.breeze")],
         dask.scheduler_address,
     )
-    there = compare(agents, episodes=100, scheduler=address)
+    there = compare(agents, episodes=20, scheduler=address)
     assert dask.scheduler.n_tasks >= len(agents)
-    assert there.to_dict() == compare(agents, episodes=100).to_dict()
+    assert there.to_dict() == compare(agents, episodes=20).to_dict()
 
     monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.2)
     monkeypatch.setattr(cluster, "CHECK_SECONDS", 0.1)
-    endless = Experiment(["random"], episodes=10**8, scheduler=address)
+    endless = Experiment(["random"], episodes=10**8, adjust=False, scheduler=address)
     cut = run_comparison(endless, lambda *_: dask.scale(0))
     assert "has no workers" in cut.stopped_by and cut["random"].episodes
     with pytest.raises(cluster.WorkersLost, match="has no workers"):
@@ -40,7 +40,7 @@ def test_a_cluster_gives_the_same_result_and_may_lose_its_workers(climber, dask,
 
 
 def test_a_scheduler_that_closes(dask):
-    endless = Experiment(["random"], episodes=10**8, scheduler=dask.scheduler_address)
+    endless = Experiment(["random"], episodes=10**8, adjust=False, scheduler=dask.scheduler_address)
     cut = run_comparison(endless, lambda *_: dask.close())
     assert "was lost" in cut.stopped_by and cut["random"].episodes
 

@@ -31,7 +31,7 @@ def test_json_holds_nothing_that_an_agent_prints(wumpus, climber):
         "compare logical safest --episodes 30 --seed -2 --rules wsu --size 3x3 --noise 0.1",
         "compare probabilistic --exact --size 3x2 --assumed-prior 0.5 --death-penalty 10",
         "sweep logical probabilistic --vary size=2x2,3x2 --exact --pit-prior 0.1",
-        "sweep probabilistic --vary death-penalty --episodes 10",
+        "sweep probabilistic --vary death-penalty --size 2x2 --adjust --episodes 10",
     ],
 )
 def test_the_stated_command_reproduces_the_result(wumpus, line):
