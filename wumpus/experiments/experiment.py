@@ -115,9 +115,10 @@ class Experiment:
         # The adjustment knows a fixed size. If that is hidden, the review values other positions.
         if self.adjusted and not (rules.size_hidden and setting.cave_size):
             return REVIEWED_GAMES
-        areas = [math.prod(each.cave.size) for each in games.maps] or [setting.mean_area]
+        areas = [math.prod(each.cave.size) for each in games.maps]
+        area = fmean(areas) if areas else setting.mean_area
         squares = REVIEWED_SQUARES if self.adjusted or games.maps else FEW_REVIEWED_SQUARES
-        return int(squares / fmean(areas) / (COSTLY_VALUES if rules.noise or rules.wander else 1))
+        return int(squares / area / (COSTLY_VALUES if rules.noise or rules.wander else 1))
 
     def inputs(self) -> Iterator[Path]:
         """The files that no output may replace: agents, the modules that they import, and maps."""
