@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeGuard
 
 import bayes
 from bayes.cli.output import note
-from bayes.errors import FormatError, InvalidQuery, UnknownVariable
+from bayes.errors import FormatError, InvalidQuery, UnknownVariable, listing
 
 if TYPE_CHECKING:
     from bayes import DecisionNetwork, DynamicNetwork, MarkovField, Network
@@ -159,11 +159,26 @@ def _findings(
 def _assignment(model: ModelData, text: str, usage: str) -> tuple[Variable, str]:
     """Both sides of NAME=VALUE, either of which may hold a '=' too, as in CO2=>=7.5."""
     sides = [(text[: sign.start()], text[sign.end() :]) for sign in re.finditer("=", text)]
+    sides += [(name.strip(), value.strip()) for name, value in sides]
+    for name, value in sides:
+        if name in model.variables:
+            return model.variables[name], value
+    refuse_comparison(model, text)
     if not sides:
         raise InvalidQuery(f"{usage}, not {text!r}")
-    sides += [(name.strip(), value.strip()) for name, value in sides]
-    name, value = next((side for side in sides if side[0] in model.variables), sides[0])
-    return model.variables[name], value
+    return model.variables[sides[0][0]], sides[0][1]  # which fails, and offers the nearest name
+
+
+def refuse_comparison(model: ModelData, text: str) -> None:
+    """Explain what to write in place of a text such as BMI>=30."""
+    name, *bound = (part.strip() for part in re.split("[<>≤≥]", text, maxsplit=1))
+    if bound and name in model.variables:
+        variable = model.variables[name]
+        number = " or a number" if variable.intervals else ""
+        raise InvalidQuery(
+            f"{text!r}: < and > cannot be used. Write {name}= and one state{number}."
+            f" Its states are {listing([repr(label) for label in variable.labels])}"
+        ) from None
 
 
 def _weights(variable: Variable, text: str) -> Likelihoods:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from bayes.arguments import SAMPLING_METHODS, Method, OnProgress
 from bayes.causal.effects import check_effect
-from bayes.cli.inputs import AnyModel
+from bayes.cli.inputs import AnyModel, refuse_comparison
 from bayes.cli.output import (
     CommandOutput,
     bar,
@@ -19,6 +19,7 @@ from bayes.cli.output import (
 from bayes.decision_network import DecisionNetwork
 from bayes.documents import aligned, decimal
 from bayes.errors import (
+    BayesError,
     InvalidQuery,
     NotIdentifiable,
     SamplingFailed,
@@ -118,7 +119,11 @@ def questions_in(model: ModelData, texts: Sequence[str]) -> list[str | Event]:
         if text in model.variables:
             found[text] = text
             continue
-        proposition = parse_proposition(text, model.variables)
+        try:
+            proposition = parse_proposition(text, model.variables)
+        except BayesError:
+            refuse_comparison(model, text)
+            raise
         # As in `query burglary Burglary JohnCalls=true`, where --given was surely forgotten.
         if len(proposition.terms) == 1 and "=" in text and model.variables.keys() & set(texts):
             raise UnknownVariable(f"no variable {text!r}; for evidence, write --given {text}")

@@ -246,3 +246,11 @@ def test_a_proposition_takes_any_names_and_a_markov_field(shell):
 )
 def test_a_bad_proposition_names_its_fault(shell, arguments, cause):
     assert cause in shell.error(f"query dentist {arguments}")
+
+
+@pytest.mark.parametrize("words", ["-g 'BMI>=30'", "-g 'BMI < 30'", "'BMI>30'", "'BMI>=30'"])
+def test_a_comparison_is_told_to_name_a_state(shell, words):
+    states = bayes.model.typed_states(["(-inf, 30)", "[30, inf)"])
+    bayes.Network([bayes.Node.from_array("BMI", states, [], [0.7, 0.3])]).save("n.xml")
+    message = shell.error(f"query n.xml {words}")
+    assert "one state or a number" in message and "'[30, inf)'" in message
