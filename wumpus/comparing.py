@@ -42,7 +42,7 @@ def compare(agents: Sequence[AgentSpec], **options: Unpack[Options]) -> Comparis
         agents: Each is a name in `AGENTS`, a class, "FILE.py:CLASS", a pattern of files, or a
             folder or an archive of students' work.
         episodes: How many random caves each agent plays. The default is 10,000. Where the luck is
-            left in by default, it is 8,000 with a user's agent, and 2,000 with `adjust=True`.
+            left in by default, it is 5,000 with a user's agent, and 2,000 with `adjust=True`.
         exact: Instead, work out the true averages over all caves.
         maps: Instead, play each map file in this folder once.
         adjust: Take the luck out of the scores, and find mistakes. That makes each game slower,

@@ -30,7 +30,7 @@ class GameOptions:
     ----------
     episodes
         How many random caves each agent plays. The default is 10,000. Where the luck is left in
-        by default, it is 8,000 with a user's agent, and 2,000 with --adjust.
+        by default, it is 5,000 with a user's agent, and 2,000 with --adjust.
     exact
         Work out the true averages over all caves, with no sampling error.
     maps

@@ -26,11 +26,11 @@ EPISODES = 10_000
 # which is 3,700 points divided by the games. So fewer games could not give ± 2, however steady.
 ADJUSTED_EPISODES = 2000
 # With a user's agent and no adjustment. The games that are left out pay for finding its mistakes.
-REVIEWED_EPISODES = 8000
+REVIEWED_EPISODES = 5000
 
 REVIEWED_GAMES = 2000  # searched for mistakes, where the adjustment values their positions anyway
 # Otherwise one of these is divided by the squares of a cave. The second is for plain random games.
-REVIEWED_SQUARES, FEW_REVIEWED_SQUARES = 5000, 1000
+REVIEWED_SQUARES, FEW_REVIEWED_SQUARES = 5000, 750
 COSTLY_VALUES = 5  # and by this with noise or wandering, where every step is a gamble
 
 

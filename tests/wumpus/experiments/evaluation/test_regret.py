@@ -72,7 +72,7 @@ def test_good_agents_are_not_blamed_for_the_estimates_error(setting):
 def test_a_users_agent_is_reviewed_unless_that_is_turned_off(climber):
     agents = [climber(), "logical"]
     mine, logical = compare(agents, size=(5, 5), episodes=60, jobs=1).agents
-    assert (mine.adjusted, mine.reviewed, logical.reviewed) == (None, 40, 0)
+    assert (mine.adjusted, mine.reviewed, logical.reviewed) == (None, 30, 0)
     assert mine.mistakes[0].kind == "leaving too early"
     reviewed, plain = (Experiment(agents, size=(5, 5), adjust=a).sample for a in (None, False))
-    assert (len(reviewed), len(plain), plain.reviewed_count(is_users=True)) == (8000, 10_000, 0)
+    assert (len(reviewed), len(plain), plain.reviewed_count(is_users=True)) == (5000, 10_000, 0)
