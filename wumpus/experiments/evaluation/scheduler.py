@@ -2,13 +2,14 @@
 
 import math
 from collections import deque
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from wumpus.experiments.evaluation.pool import Tasks
 from wumpus.experiments.evaluation.sampled import BLOCK, AgentRecord, play_episodes
 from wumpus.experiments.evaluation.workers import Workers
-from wumpus.experiments.setting import Episodes
+from wumpus.experiments.setting import Episodes, Setting
 from wumpus.runner.programs import AgentProgram
 
 FIRST_BATCH, LARGEST_BATCH = 3, 50_000
@@ -72,4 +73,11 @@ class Scheduler:
 
 
 def _play(programs: dict[int, AgentProgram], episodes: Episodes) -> Records:
+    episodes = replace(episodes, setting=_first_copy(episodes.setting))
     return {agent: play_episodes(program, episodes) for agent, program in programs.items()}
+
+
+@lru_cache(maxsize=8)
+def _first_copy(setting: Setting) -> Setting:
+    """Each task brings a worker a new copy. Caches find the same rules faster than equal ones."""
+    return setting
