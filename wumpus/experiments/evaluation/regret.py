@@ -21,6 +21,7 @@ from wumpus.knowledge import Knowledge, believe
 from wumpus.world import Action, Game, ImpossiblePercepts, Outcome, Pose, ahead, only
 
 VALUE_ERROR = 0.04  # of the gold's worth: how far the estimates of two choices may be out
+SHORTEST_WAY = "take the shortest way"
 
 
 class MistakeKind(StrEnum):
@@ -76,13 +77,14 @@ def _regrets(move: PlayedMove) -> Iterator[Regret]:
             ),
             move.walk[0],
         )
-        better = "take the shortest way"
-        yield Regret(MistakeKind.WASTED_STEPS, wasted * known.rules.step_cost, detour.steps, better)
+        points = wasted * known.rules.step_cost
+        yield Regret(MistakeKind.WASTED_STEPS, points, detour.steps, SHORTEST_WAY)
 
     best = decide_by_utility(known).chosen
     if not _is_as_good(move, best) and (loss := _loss(move, best, min(shortest, len(move.walk)))):
         at = move.walk[0 if move.action is Action.CLIMB else -1]  # where it turned for home
-        yield Regret(_kind(move, best), loss, at.steps, _advice(best))
+        better = SHORTEST_WAY if move.result.outcome is Outcome.GOLD else _advice(best)
+        yield Regret(_kind(move, best), loss, at.steps, better)
 
 
 def _regrets_with_wandering(move: PlayedMove) -> Iterator[Regret]:
@@ -145,6 +147,8 @@ def _kind(move: PlayedMove, best: Option) -> MistakeKind:
     if move.action is Action.SHOOT:
         return MistakeKind.WASTED_SHOT
     if move.action is Action.CLIMB:
+        if move.result.outcome is Outcome.GOLD:  # a way through unvisited squares was shorter
+            return MistakeKind.WASTED_STEPS
         if known.gold_found:
             return MistakeKind.LEFT_GOLD
         return MistakeKind.MISSED_SHOT if best.kind is Kind.SHOOT else MistakeKind.LEFT_EARLY

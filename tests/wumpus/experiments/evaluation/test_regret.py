@@ -39,6 +39,11 @@ def test_each_kind_is_named_at_its_move(cave, letters, expected):
     assert mistakes(cave, letters) == expected
 
 
+def test_a_long_way_home_with_the_gold_is_wasted_steps():
+    cave = ". . . W\nG . . .\n. . . .\n. . . ."
+    assert mistakes(cave, "FFLFFLFFG" + "LLFFRFFRFFC")[-1] == ("wasted steps", 9)
+
+
 def test_a_wall_that_was_hidden_is_no_mistake():
     cave = ". . G W\n. . . .\n. . . .\n. . . ."
     assert mistakes(cave, "FFFFLF", "uci") == []
