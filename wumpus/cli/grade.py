@@ -114,7 +114,7 @@ def grade(
         options = options._replace(seed=secret_seed(found))
     task = assignment_named(assignment, options)
     if output:
-        pages.prepare(output, [pages.GRADES, pages.OVERVIEW, *pages.page_names(found)], force)
+        pages.prepare_grades(output, found, force)
     if gradescope:
         if gradescope.suffix.lower() != ".json":
             raise InvalidSetting(

@@ -43,6 +43,19 @@ def prepare(folder: Path, names: Sequence[str], force: bool) -> None:
         check_writable(folder / name, overwrite=force)
 
 
+def prepare_grades(folder: Path, submissions: Sequence[Submission], force: bool) -> None:
+    """The same for a class. Even by force, other students' grades are not replaced."""
+    pages = page_names(submissions)
+    theirs = {Path(page).name.casefold() for page in pages}
+    others = sorted(p for p in folder.glob(f"{FEEDBACK}/*.html") if p.name.casefold() not in theirs)
+    if others and (folder / GRADES).exists():
+        raise InvalidSetting(
+            f"{folder} has grades for students who are not in this class, such as "
+            f"{others[0].stem}; name a new folder with -o, so that theirs are kept"
+        )
+    prepare(folder, [GRADES, OVERVIEW, *pages], force)
+
+
 def save_grades(
     folder: Path, assignment: Assignment, grades: Sequence[Grade], passed_over: Sequence[str]
 ) -> None:

@@ -160,3 +160,15 @@ def test_pages_have_names_that_windows_takes():
     students = ["CON", "aux.smith", "a?", "A*", ".b"]
     pages = page_names([Submission(student, Path()) for student in students])
     assert [Path(page).stem for page in pages] == ["_CON", "_aux.smith", "a_", "A_-2", "_b"]
+
+
+def test_late_work_does_not_replace_the_grades_of_the_class(write, sample, capsys):
+    write("class/student01/pits.py", sample["PITS"])
+    write("late/student02/pits.py", sample["PITS"])
+    assert grade("class --assignment pits --jobs 1 -o marks") == 0
+    before = Path("marks/grades.csv").read_bytes()
+    assert grade("late --assignment pits --jobs 1 -o marks --force") == 1
+    assert "not in this class, such as student01" in capsys.readouterr().err
+    assert Path("marks/grades.csv").read_bytes() == before
+    write("class/student02/pits.py", sample["PITS"])
+    assert grade("class --assignment pits --jobs 1 -o marks --force") == 0
