@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 FileArgument = Annotated[
-    str, Parameter(help="A network file, or an example: asia, burglary, dentist, sprinkler.")
+    str, Parameter(help="A network file, or an example such as asia, umbrella or used_piano.")
 ]
 JsonFlag = Annotated[bool, Parameter(help="Print one JSON object.")]
 ForceFlag = Annotated[bool, Parameter(help="Replace the output file if it exists.")]

@@ -145,16 +145,17 @@ class AgentAssignment:
     def marking(self, time_limit: float) -> str:
         text = (
             f"Your agent plays {self.headline}. The luck of the draw is taken out of its mean "
-            "score, and the points rise in proportion to that, between these yardsticks. An "
+            "score. The points rise in proportion to that score, up to a maximum. An "
             f"exception, or a move that takes over {time_limit:g} seconds, gives that game the "
             f"lowest possible score. After {self._most_actions:,.0f} actions in all, it is marked "
             "on the games that it has played."
         )
         if self.belief_points:
             text += (
-                f" Another {points_text(self.belief_points)} points go to the share of different "
-                f"positions (counted as {FEWEST_POSITIONS} at least) in which `pit_beliefs` is "
-                f"within {TOLERANCE} of the exact probabilities."
+                f" Another {points_text(self.belief_points)} points go to `pit_beliefs`, which "
+                f"should be within {TOLERANCE} of the exact probabilities. You earn the share of "
+                "positions in which it is. For all of those points, your agent must reach at "
+                f"least {FEWEST_POSITIONS} different positions."
             )
         return with_code(text)
 

@@ -122,7 +122,7 @@ class FunctionAssignment:
         slipped = sum(is_slip.get(case, False) for case in level.cases)
         detail = f"{right} of {len(level.cases)} cases right"
         if slipped:
-            detail += f", and {slipped} but for a slip"
+            detail += f", and {slipped} wrong only by a slip"
         if kept < 1 and right + slipped:
             detail += f"; slips take {1 - kept:.0%} off every level"
         worth = self._worth(level)

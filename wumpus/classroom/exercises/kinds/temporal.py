@@ -74,7 +74,7 @@ class HiddenProcess(NamedTuple):
             RichText(
                 f"{story['setting']} A step is one {story['step']}. At step t, ",
                 *(now, f" means that {story['state'][1]}, and "),
-                *(sign, f" means that {story['sign'][1]}. Only the second is seen."),
+                *(sign, f" means that {story['sign'][1]}. Only ", sign, " is observed."),
             ),
             table(before, now, self.transition),
             table(now, sign, self.sensor),
