@@ -12,6 +12,8 @@ from cyclopts import Parameter
 
 from bayes.errors import InvalidQuery
 
+MOST_PLAIN_INTERVALS = 10  # a greater N in NAME=N is more likely meant as a cut point
+
 
 @Parameter(name="*", group="Reading the table")
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +69,8 @@ class TableOptions(CaseOptions):
     Args:
         states: A column's states in their order, as in Risk=low,mid,high. Repeat it for each.
         bins: How many intervals a column of many numbers becomes (by default, 5): N for all,
-            NAME=N for one, or its cut points, as in Age=18,65.
+            NAME=N for one (up to 10), or its cut points, as in Age=18,65. Write a single cut
+            point as Age=18.0. Repeat it to combine these.
     """
 
     states: Sequence[str] = ()
@@ -104,12 +107,17 @@ def _listed(text: str) -> list[str]:
     return [part.strip() for part in text.split(",")] if text else []
 
 
-def _bins(texts: Sequence[str]) -> int | dict[str, object] | None:
-    """The option --bins: a number of intervals for all columns, or a number or cuts for each."""
-    if is_count(texts):
-        return int(texts[0])
-    by_name = lists_by_name(texts).items()
-    return {name: int(rule[0]) if is_count(rule) else _cuts(rule) for name, rule in by_name} or None
+def _bins(texts: Sequence[str]) -> dict[str, object] | None:
+    """The option --bins: a number of intervals or cuts for each name, and * for the others."""
+    rules = lists_by_name(f"*={text}" if is_count([text]) else text for text in texts)
+    for name, rule in rules.items():
+        if name != "*" and is_count(rule) and (number := int(rule[0])) > MOST_PLAIN_INTERVALS:
+            raise InvalidQuery(
+                f"--bins {name}={number} has two readings. To cut at {number}, write"
+                f" --bins {name}={number}.0; for {number} intervals, write --bins {number}, which"
+                " applies to each column of many numbers that no other --bins names"
+            )
+    return {n: int(rule[0]) if is_count(rule) else _cuts(rule) for n, rule in rules.items()} or None
 
 
 def is_count(texts: Sequence[str]) -> bool:

@@ -44,7 +44,7 @@ class Reading(TypedDict, total=False):
     """How a table of cases is read: the keyword options of `Dataset`."""
 
     states: Mapping[Any, Iterable[State]] | None  # for each named column, in their order
-    bins: int | Mapping[Any, Bins] | None  # a count for all columns, or a count or cuts for each
+    bins: int | Mapping[Any, Bins] | None  # a count; or by name (* for others), a count or cuts
     weights: str | Iterable[float] | None  # how many cases a row counts for: a column, or numbers
     missing: str | Iterable[object] | None  # all the texts that mean "not observed"
     encoding: str | None  # of a CSV file that is not Unicode
@@ -93,7 +93,8 @@ class Dataset:
         self.frame: Any = source if hasattr(source, "shape") else None  # that the cases came in
         self.weights: Table | None = None
         self._declared: dict[str, Variable] = {}
-        self._bins: int | Mapping[str, Bins] | None = None
+        self._bins: Mapping[str, Bins] = {}
+        self._other_bins: Bins = DEFAULT_BINS
         if isinstance(source, (str, PathLike)):
             from bayes.data.grid import grid_in_file  # here, to keep start-up short
             from bayes.data.layout import Layout
@@ -119,7 +120,9 @@ class Dataset:
         self._declared = self._declared | {name: Variable(name, given) for name, given in declared}
         self._given_bins = bins is not None
         if bins is not None:
-            self._bins = self._by_heading(bins, names) if isinstance(bins, Mapping) else bins
+            by_name = dict(bins) if isinstance(bins, Mapping) else {"*": bins}
+            self._other_bins = by_name.pop("*", DEFAULT_BINS)
+            self._bins = self._by_heading(by_name, names)
         if (weights := reading.get("weights")) is not None:
             self.weights = self._checked_weights(weights)
 
@@ -184,12 +187,12 @@ class Dataset:
                 found.append(self._declared[name])
                 continue
             contents = self.contents(name)
-            bins = self._bins.get(name) if isinstance(self._bins, Mapping) else None
+            bins = self._bins.get(name)
             if name not in named and bins is None and (reason := contents.why_no_variable()):
                 left_out.append(f"{name!r} ({reason})")
                 continue
             if bins is None and contents.has_many_numbers():
-                bins = self._bins if isinstance(self._bins, int) else DEFAULT_BINS
+                bins = self._other_bins
             found.append(contents.variable(bins, self.weights))
             if bins is not None:
                 self._note(f"{name!r} is divided into {listing(list(map(str, found[-1].states)))}")
@@ -221,7 +224,10 @@ class Dataset:
     def refuse_other_states(self, variables: Mapping[str, Variable]) -> None:
         """Refuse `states` or `bins` for variables that have their own, rather than ignore them."""
         if self._given_bins or any(variables.get(v.name, v) != v for v in self._declared.values()):
-            raise DataError("a network has its own states: states and bins are for arrows alone")
+            raise DataError(
+                "a network has its own states, so leave out states and bins. To divide a column"
+                ' of numbers, name its states as intervals, such as "(-inf, 950)" and "[950, inf)"'
+            )
 
     def encode(
         self,

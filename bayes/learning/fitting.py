@@ -246,11 +246,12 @@ def fit_encoded(
 
     unseen = {name: int((n.sum(axis=-1) == 0).sum()) for name, n in run.last.counts.items()}
     empty = cases.T == UNOBSERVED
-    blank_rows = int(empty.all(axis=0).sum())  # in which nothing is observed: they are no cases
+    is_blank = empty.all(axis=0)  # a row in which nothing is observed is no case
+    blank_rows = int(is_blank.sum())
     apart = _never_together(given, empty) if empty.any() else []
     tables = listing([f"P({name} | {', '.join(given.parents[name])})" for name in apart])
     report = FitReport(
-        cases=len(cases) - blank_rows,
+        cases=len(cases) - blank_rows if weights is None else float(weights[~is_blank].sum()),
         empty_cells=int(np.count_nonzero(empty)) - blank_rows * len(empty),
         log_likelihoods=tuple(run.log_likelihoods),
         converged=run.converged,

@@ -11,7 +11,7 @@ from bayes.model.dag import Arrow
 class FitReport:
     """The amount of data, the log-likelihood after each round, and the rows without any count."""
 
-    cases: int
+    cases: float  # the rows that observe anything, or the sum of their weights
     empty_cells: int
     log_likelihoods: tuple[float, ...]
     converged: bool
@@ -22,7 +22,7 @@ class FitReport:
 
     def summary(self) -> str:
         """The report in words."""
-        lines = [f"cases: {self.cases:,}; log-likelihood: {self.log_likelihoods[-1]:,.2f}"]
+        lines = [f"cases: {self.cases:,.10g}; log-likelihood: {self.log_likelihoods[-1]:,.2f}"]
         if self.imputed:
             lines[-1] += f", after the {self.empty_cells:,} empty cells were filled by sampling"
         elif self.empty_cells:

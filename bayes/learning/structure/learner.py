@@ -121,7 +121,7 @@ def learn_network(
     fitting = FitOptions(progress=options.progress if has_gaps else None)
     network, report = fit_encoded(given, encoded, data.place, smoothing, fitting)
     if must_impute:
-        report.cases, report.imputed = numbered.cases.rows, True
+        report.cases, report.imputed = numbered.cases.total, True
         report.empty_cells = int(np.count_nonzero(numbered.cases.columns == UNOBSERVED))
 
     shares = {arrow: strength for arrow, (strength, _) in structure_report.strengths.items()}

@@ -96,3 +96,17 @@ def test_fit_can_skip_unknown_cells(shell):
     assert "--skip-unknown" in shell.error("fit sprinkler odd.csv")
     shown = shell("fit sprinkler odd.csv --skip-unknown")
     assert "empty cells: 1;" in shown and "counts as empty: 1" in shown
+
+
+def test_bins_combine_and_a_lone_cut_point_is_not_taken_for_a_count(shell):
+    bayes.write_cases("body.csv", {"BMI": [n / 2 for n in range(99)], "Age": [*range(33)] * 3})
+    assert "--bins BMI=30.0" in shell.error("learn body.csv --bins BMI=30")
+    shell("learn body.csv --bins 3 --bins BMI=30.0 -o body.bif")
+    variables = bayes.load("body.bif").variables
+    assert variables["BMI"].states == ("(-inf, 30)", "[30, inf)") and variables["Age"].size == 3
+
+
+def test_every_command_counts_cases_by_their_weights(shell):
+    bayes.write_cases("n.csv", {"A": list("xxyy"), "B": list("uvuv"), "Freq": [900, 70, 31, 1200]})
+    for command in ("learn n.csv -o n.bif", "fit n.bif n.csv", "score n.bif n.csv"):
+        assert "cases: 2,201;" in shell(f"{command} --weights Freq")
