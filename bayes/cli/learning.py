@@ -154,7 +154,7 @@ def learn(
             first: no arrow runs to an earlier tier.
         start: A network file, an example, or arrows, from which a search by score sets out.
         max_parents: The most parents that a variable may have.
-        column: The columns to use, with commas between; by default, all but ids and free text.
+        column: A column to use; by default, all but ids and free text. Repeat it for each.
             A name that has a comma goes in double quotes.
         target: The variable to be predicted, for the method tan.
         equivalent_sample_size: The weight of the prior in the score bdeu; by default, 1.
@@ -180,7 +180,7 @@ def learn(
             tiers=_name_lists(tier),
             start=None if start is None else _structure_named(start),
             max_parents=max_parents,
-            columns=[name for names in _name_lists(column) for name in names] or None,
+            columns=column or None,
             target=target,
             equivalent_sample_size=equivalent_sample_size,
             significance=significance,
@@ -237,7 +237,7 @@ def _arrows(texts: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def _name_lists(texts: Iterable[str]) -> list[list[str]]:
-    """The options --tier and --column: names between commas."""
+    """Each --tier: names between commas."""
     from bayes.learning.structures import names_between_commas
 
     return list(map(names_between_commas, texts))

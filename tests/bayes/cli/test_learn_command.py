@@ -86,9 +86,10 @@ def test_fit_keeps_the_smoothing_of_a_learnt_file(shell):
     assert shell.json("fit net.bif cases.csv --smoothing 0")["log_likelihood"] > learnt + 0.1
 
 
-def test_columns_may_have_commas_between(shell):
-    found = shell.json("learn cases.csv --column Rain,Cloudy --column WetGrass")
-    assert found == shell.json("learn cases.csv --column Rain --column Cloudy --column WetGrass")
+def test_a_column_is_one_name_even_with_a_comma(shell):
+    Path("sizes.csv").write_text('"Size, cm",Heavy,Red\n' + "big,yes,no\nsmall,no,yes\n" * 20)
+    found = shell.json('learn sizes.csv --column "Size, cm" --column Heavy')
+    assert set(found["variables"]) == {"Size, cm", "Heavy"}
 
 
 def test_fit_can_skip_unknown_cells(shell):
