@@ -24,7 +24,7 @@ from bayes.model.joint import JointTable, checked_order, families_in_order, mini
 from bayes.model.metadata import NO_METADATA, Metadata, annotated
 from bayes.model.network_data import nodes_with
 from bayes.model.propositions import Event, Proposition, as_event
-from bayes.model.structure_notes import undirected_arrows, with_arrows
+from bayes.model.structure_notes import notes_on, undirected_arrows, with_arrows
 from bayes.queries import Queryable
 
 if TYPE_CHECKING:
@@ -152,13 +152,16 @@ class Network(NetworkData, Queryable):
         """A new network with some metadata set, for the named node or else for the whole network.
 
         Both have a `label`, a `description` and `properties`. A node also has a `position`,
-        `state_labels` and `state_descriptions`.
+        `state_labels` and `state_descriptions`. New `properties` replace the old ones, except for
+        the notes on what learning left open, which `do` needs.
 
         >>> net = Network([Node("Rain", 0.2)]).annotate("Rain", position=(80, 40))
         >>> net.metadata.node("Rain").position
         (80, 40)
         """
         variable = None if name is None else self.variables[name]
+        if variable and isinstance(properties := fields.get("properties"), Mapping):
+            fields["properties"] = {**notes_on(self, variable.name), **properties}
         network = object.__new__(type(self))  # it shares the tables, and the engine's plans
         vars(network).update(vars(self), metadata=annotated(self.metadata, variable, fields))
         vars(network).pop("nodes", None)  # they carry notes from the metadata

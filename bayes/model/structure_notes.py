@@ -137,10 +137,16 @@ class NotedNode(Node):
         return node
 
 
+def notes_on(network: NotedNetwork, name: str) -> dict[str, str]:
+    """Those of a node's properties that are notes."""
+    properties = network.metadata.node(name).properties
+    return {key: text for key, text in properties.items() if key in NOTES}
+
+
 def node_of(network: NotedNetwork, name: str) -> Node:
     """One of a network's nodes, with its notes if it has any."""
-    properties, cpt = network.metadata.node(name).properties, network.factors[name]
-    if not (notes := {key: text for key, text in properties.items() if key in NOTES}):
+    cpt = network.factors[name]
+    if not (notes := notes_on(network, name)):
         return Node.from_factor(cpt)
     node = NotedNode.from_factor(cpt)
     node.notes = _about_parents(notes, {parent: parent for parent in node.parents})

@@ -302,3 +302,12 @@ def test_the_notes_stay_with_the_nodes():
     marked = plain.annotate("U", properties={"never_observed": "true"})
     with pytest.raises(NotIdentifiable, match="Measure U"):
         Network(marked.nodes.values()).do({"X": True})
+
+
+def test_setting_a_property_keeps_what_learning_left_open():
+    net = bayes.learn(bayes.examples.sprinkler().sample(5000, seed=1))
+    for name in net.variables:
+        net = net.annotate(name, properties={"source": "survey"})
+    assert net.metadata.node("Rain").properties["source"] == "survey"
+    with pytest.raises(bayes.NotIdentifiable, match="Cloudy"):
+        net.do({"Sprinkler": True})
