@@ -24,7 +24,7 @@ def test_the_workflow_uploads_a_folder_in_which_every_link_leads_somewhere(tmp_p
     index = (site / "index.html").read_text("utf-8")
     links = [unescape(link) for link in re.findall(r'(?:href|src)="([^"]+)"', index)]
     pages = ["cave.html", "explorer.html", *(f"{name}/lab.html" for name in ASSIGNMENTS)]
-    assert {*pages, "cave.svg"} <= set(links)
+    assert {*pages, "cave.svg", "practice.html"} <= set(links)
     for name, _, address in (link.partition("#") for link in links):
         assert (site / name).is_file()
         assert (position_at(address, opening) == opening) == (not address)

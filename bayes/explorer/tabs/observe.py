@@ -203,5 +203,5 @@ def _explanation(
     if (more := len(chips) - MOST_EXPLAINED) > 0:
         chips[MOST_EXPLAINED:] = [element("small", "", f"and {more:,} more")]
     chance = ui.from_logarithm(likeliest.log_probability - now.log_probability)
-    summary = f"The likeliest way for all the rest to be at once. Given the evidence, P = {chance}."
+    summary = f"The likeliest states of all the others, together. Given the evidence, P = {chance}."
     return ui.section(title, ui.say(summary, "soft"), element("div", "chips", chips), beside=toggle)

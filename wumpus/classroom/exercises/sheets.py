@@ -74,11 +74,12 @@ def _check(prompt: str, part: Part) -> Element:
         field = element("input", inputmode="decimal", autocomplete="off")
     ends = {"data-least": repr(right - margin), "data-most": repr(right + margin)}
     field = field._replace(attributes=field.attributes | ends | {"aria-label": prompt})
-    example = "0.25" if part.tolerance else "12"
+    example = "0.257, with three significant figures" if part.tolerance else "12"
+    wrong = "Not quite, or not precise enough." if part.tolerance else "Not quite."
     verdict = element(
         "output",
         data_right="Correct.",
-        data_wrong="Not quite. Try again, or see the solution below.",
+        data_wrong=f"{wrong} Try again, or see the solution below.",
         data_unread="Choose an answer." if part.choices else f"Type a number, such as {example}.",
     )
     return element("span", "check", field, element("button", "", "Check", type="button"), verdict)

@@ -81,5 +81,5 @@ def _particles_in_words(tracking: Tracking) -> str:
     if tracking.phase is Phase.WEIGHED:
         unfit = int((swarm.weights == 0).sum())
         return f"A dot's size is how well it fits what was sensed. {unfit:,} weigh nothing, in red."
-    copied = counted(len(set(swarm.chosen.tolist())), "different particle")
-    return f"New particles are drawn in proportion to the weights: they copy {copied}."
+    copied = counted(len(set(swarm.chosen.tolist())), "old particle")
+    return f"New particles are drawn in proportion to the weights. All are copies of {copied}."
