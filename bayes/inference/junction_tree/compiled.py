@@ -39,7 +39,7 @@ MOST_TERMS_IN_ALL = 2**21  # so that their addresses take under 100 MB
 ONE = 0  # the address of the number 1, which pads the shorter terms of a layer
 
 
-class Layout:
+class MemoryMap:
     """Where each entry of the small tables lies in memory."""
 
     def __init__(self, slots: Iterable[Slot], scopes: Sequence[Scope], sizes: Sizes) -> None:
@@ -102,12 +102,12 @@ class Circuit:
         self._sizes, self._workspace_entries = plan.sizes, plan.workspace_entries
         small = _small_steps(steps, plan.sizes)
         slots = dict.fromkeys(outputs + [slot for s in small for slot in (*s.inputs, s.result)])
-        self._layout = layout = Layout(slots, plan.schedule.scopes, plan.sizes)
-        self._outputs = slice(ONE + 1, layout.places[outputs[-1]].stop)
-        self._memory = np.zeros(layout.length)
+        self._map = memory_map = MemoryMap(slots, plan.schedule.scopes, plan.sizes)
+        self._outputs = slice(ONE + 1, memory_map.places[outputs[-1]].stop)
+        self._memory = np.zeros(memory_map.length)
         self._memory[ONE] = 1
         for slot in given.keys() & slots:
-            layout.view(self._memory, slot)[...] = given[slot]
+            memory_map.view(self._memory, slot)[...] = given[slot]
         self._large = {slot: table for slot, table in given.items() if slot not in slots}
         self._layers = self._in_layers(steps, {step.result for step in small})
         large_inputs = {s for layer in self._layers for step in layer.large for s in step.inputs}
@@ -115,7 +115,7 @@ class Circuit:
 
     def _in_layers(self, steps: list[Contraction], small: Collection[Slot]) -> list[Layer]:
         """Put each step in the first layer that has its inputs."""
-        places = self._layout.places
+        places = self._map.places
         depth: defaultdict[Slot, int] = defaultdict(int)
         for step in steps:
             depth[step.result] = max(map(depth.__getitem__, step.inputs)) + (step.result in small)
@@ -124,7 +124,7 @@ class Circuit:
         layers, possible = [], self._memory > 0
         for _, group in groupby(steps, key=lambda step: depth[step.result]):
             layer = list(group)
-            terms = self._layout.terms([step for step in layer if step.result in small])
+            terms = self._map.terms([step for step in layer if step.result in small])
             # Evidence only makes more zeros, so a term that is zero without any can be left out.
             terms = terms.compress(possible[terms[1:]].all(axis=0), axis=1)
             possible[terms[0]] = True
@@ -141,14 +141,14 @@ class Circuit:
 
     def evaluate(self, findings: Iterable[tuple[Slot, int, int]]) -> Table:
         """The outputs, if some given tables are zero except at one state of one axis."""
-        layout, memory, tables = self._layout, self._memory.copy(), self._large.copy()
+        memory_map, memory, tables = self._map, self._memory.copy(), self._large.copy()
         for slot in self._read_by_large_steps:
-            tables[slot] = layout.view(memory, slot)
+            tables[slot] = memory_map.view(memory, slot)
         for slot, axis, state in findings:
             if slot in self._large:
                 table = tables[slot] = tables[slot].copy()
             else:
-                table = layout.view(memory, slot)
+                table = memory_map.view(memory, slot)
             by_state = table.swapaxes(0, axis)
             by_state[:state] = by_state[state + 1 :] = 0
         arithmetic = sum_product
@@ -159,7 +159,7 @@ class Circuit:
             if large:
                 run(large, tables, arithmetic)
                 for slot in stored:
-                    memory[layout.places[slot]] = tables[slot].ravel()
+                    memory[memory_map.places[slot]] = tables[slot].ravel()
         return memory[self._outputs]
 
 
