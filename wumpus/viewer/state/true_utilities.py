@@ -20,7 +20,8 @@ Utilities: TypeAlias = tuple[float, ...]  # one for each option; none if the fut
 # The others draw random numbers, know their true utilities, or are users' code.
 WALKED_AGENTS = ("logical", "safest", "probabilistic", "planner")
 MOST_SQUARES, MOST_NOISY_SQUARES = 15, 8  # still to explore; each multiplies the futures
-MOST_POSITIONS = 150_000
+# So many noisy squares give `safest` up to about 270,000. A walk that gives up was a wasted wait.
+MOST_POSITIONS = 400_000
 BATCH = 200  # steps of a game that one job answers for
 MOST_ANSWERS = 5000
 WORKER = "true utilities"
