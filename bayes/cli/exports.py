@@ -19,6 +19,10 @@ from bayes.errors import FormatError, InvalidQuery
 
 CELLS_AT_ONCE = 1_000_000  # samples are written a block at a time, so any number fits in memory
 PICTURES = (".svg", ".dot", ".gv")
+CONVERT = (
+    "Browsers, Word and PowerPoint open an .svg file as it is. To convert one, use Inkscape, or"
+    " `rsvg-convert net.svg -o net.png`"
+)
 
 
 def sample(
@@ -96,7 +100,8 @@ def draw(
     suffix = output.suffix.lower() if output else suffixes[-1]
     if suffix not in suffixes:
         what = "for bars or tables, " if has_numbers else ""
-        raise FormatError(f"{output}: {what}the name must end in {' or '.join(suffixes)}")
+        advice = f". {CONVERT}" if suffix in (".png", ".jpg", ".jpeg", ".pdf") else ""
+        raise FormatError(f"{output}: {what}the name must end in {' or '.join(suffixes)}{advice}")
     with destination(output, force=force) as stream:
         picture = to_svg(network, evidence, tables=tables) if suffix == ".svg" else to_dot(network)
         print(picture.rstrip(), file=stream)

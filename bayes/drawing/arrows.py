@@ -1,14 +1,16 @@
 """The way that an arrow takes from card to card: straight if it can, else round the others."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import hypot
 from typing import NamedTuple
 
 import numpy as np
 
+from bayes.drawing.layout import MOST_UNCROSSED
 from bayes.drawing.placement import CardSizes, Centre, Lane, Placement
+from bayes.drawing.untangling import segments_cross
 from bayes.model import Table
 from bayes.model.dag import Arrow
 
@@ -31,6 +33,11 @@ class Rectangle(NamedTuple):
     @property
     def centre(self) -> Centre:
         return Centre((self.left + self.right) / 2, (self.top + self.bottom) / 2)
+
+    def overlaps(self, other: "Rectangle") -> bool:
+        """Whether the two have a point in common."""
+        across = self.left <= other.right and other.left <= self.right
+        return across and self.top <= other.bottom and other.top <= self.bottom
 
     @classmethod
     def around(cls, boxes: Iterable["Rectangle"], margin: float = 0) -> "Rectangle":
@@ -56,13 +63,21 @@ class ArrowShape(NamedTuple):
 
     line: str
     head: str
+    points: tuple[tuple[float, ...], ...]  # along the line, from its tail to the head's tip
     extent: Rectangle
     is_hidden: bool = False  # in part, behind a card that it does not join
 
     @property
     def headless(self) -> str:
-        """The line, carried on to where the head's path starts, which is its tip."""
-        return f"{self.line}L{self.head[1:].partition('L')[0]}"
+        """The line, carried on to the head's tip."""
+        return f"{self.line}L{_pair(self.points[-1])}"
+
+    def crosses(self, other: "ArrowShape") -> bool:
+        """Whether the two lines cross."""
+        if not self.extent.overlaps(other.extent):
+            return False
+        mine, theirs = np.array(self.points)[:, None], np.array(other.points)
+        return bool(segments_cross(mine[:-1], mine[1:], theirs[:-1], theirs[1:]).any())
 
 
 def card_boxes(placement: Placement, sizes: CardSizes) -> dict[str, Rectangle]:
@@ -73,22 +88,50 @@ def card_boxes(placement: Placement, sizes: CardSizes) -> dict[str, Rectangle]:
 
 def routes(
     arrows: Iterable[Arrow], boxes: Mapping[str, Rectangle], lanes: Mapping[Arrow, Sequence[Lane]]
-) -> Iterator[tuple[Arrow, ArrowShape]]:
-    """A route for each arrow. Only the cards near one can be in its way."""
+) -> dict[Arrow, ArrowShape]:
+    """A route for each arrow: direct if that is clear, and otherwise along its lanes, if any."""
+
+    def in_lanes(arrow: Arrow) -> ArrowShape:
+        return _through(lanes[arrow], boxes[arrow[0]], boxes[arrow[1]])
+
+    if len(lanes) > MOST_STRAIGHTENED:
+        return {arrow: in_lanes(arrow) for arrow in arrows}
     listed, edges = list(boxes.values()), np.array(list(boxes.values())).T
+    shapes = {}
     for arrow in arrows:
         start, end = (boxes[name] for name in arrow)
-        if (lane := lanes.get(arrow)) and len(lanes) > MOST_STRAIGHTENED:
-            yield arrow, _through(lane, start, end)
-            continue
-        near = Rectangle.around([start, end], max(BOWS))
+        near = Rectangle.around([start, end], max(BOWS))  # only these cards can be in the way
         between = (edges[0] < near.right) & (edges[2] > near.left)
         between &= (edges[1] < near.bottom) & (edges[3] > near.top)
         others = tuple(
             box for at in between.nonzero()[0] if (box := listed[at]) not in (start, end)
         )
-        bowed = _best_bow(start, end, others, BOWS[:5] if lane else BOWS)
-        yield arrow, _through(lane, start, end) if lane and bowed.is_hidden else bowed
+        bowed = _best_bow(start, end, others, _bows_towards(lanes[arrow]) if lanes else BOWS)
+        shapes[arrow] = in_lanes(arrow) if lanes and bowed.is_hidden else bowed
+    if 0 < len(lanes) <= MOST_UNCROSSED:
+        return _uncrossed(shapes, {arrow: in_lanes(arrow) for arrow in shapes})
+    return shapes
+
+
+def _bows_towards(lanes: Sequence[Lane]) -> tuple[int, ...]:
+    """Slight bows, to the side on which the layers have left room for the arrow."""
+    is_left = np.mean([lane.x for lane in lanes]) <= (lanes[0].x + lanes[-1].x) / 2
+    return BOWS[:1] + (BOWS[1:5:2] if is_left else BOWS[2:5:2])
+
+
+def _uncrossed(
+    direct: Mapping[Arrow, ArrowShape], in_lanes: Mapping[Arrow, ArrowShape]
+) -> dict[Arrow, ArrowShape]:
+    """The direct routes, but where two cross and their lanes do not, the longer takes its lanes."""
+    shapes = dict(direct)
+    longest_first = sorted(shapes, key=lambda a: shapes[a].extent.top - shapes[a].extent.bottom)
+    apart = [
+        (a, b) for a, b in combinations(longest_first, 2) if not in_lanes[a].crosses(in_lanes[b])
+    ]
+    while pair := next(((a, b) for a, b in apart if shapes[a].crosses(shapes[b])), None):
+        moved = next(arrow for arrow in pair if shapes[arrow] != in_lanes[arrow])
+        shapes[moved] = in_lanes[moved]
+    return shapes
 
 
 @lru_cache(maxsize=8192, typed=True)  # when one card moves, most arrows stay as they are
@@ -133,7 +176,9 @@ def _clipped(curve: Table, start: Rectangle, end: Rectangle) -> ArrowShape:
     if hypot(*(tip - control)) < HEAD_LENGTH:
         control = tail
     line = f"M{_pair(tail)}Q{_pair(control)} {_pair(tip - heading * (HEAD_LENGTH - 1))}"
-    return ArrowShape(line, _head(tip, heading), Rectangle(*curve.min(axis=0), *curve.max(axis=0)))
+    points = tuple(map(tuple, np.vstack([tail, curve[first:last:16], tip]).tolist()))
+    extent = Rectangle(*curve.min(axis=0), *curve.max(axis=0))
+    return ArrowShape(line, _head(tip, heading), points, extent)
 
 
 def _on_edge(outside: Table, inside: Table, box: Rectangle) -> Table:
@@ -160,7 +205,9 @@ def _through(lanes: Sequence[Lane], start: Rectangle, end: Rectangle) -> ArrowSh
         line += f"V{upper.bottom:.1f}C{' '.join(map(_pair, bend))}"
     extent = Rectangle.around(Rectangle(lane.x, start.bottom, lane.x, end.top) for lane in lanes)
     head = _head(np.array([x, end.top]), np.array([0.0, 1.0]))
-    return ArrowShape(f"{line}V{end.top - HEAD_LENGTH + 1:.1f}", head, extent)
+    corners = [(lane.x, y) for lane in lanes for y in (lane.top, lane.bottom)]
+    points = ((lanes[0].x, start.bottom), *corners[1:])
+    return ArrowShape(f"{line}V{end.top - HEAD_LENGTH + 1:.1f}", head, points, extent)
 
 
 def _head(tip: Table, heading: Table) -> str:

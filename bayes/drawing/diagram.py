@@ -23,7 +23,7 @@ class Diagram:
         self.cards, self.placement = cards, placement
         self.boxes = card_boxes(placement, sizes_of(cards))
         self.boxes |= {n: Diamond(*self.boxes[n]) for n, card in cards.items() if card.is_diamond}
-        self.routes = dict(routes(arrows, self.boxes, placement.lanes))
+        self.routes = routes(arrows, self.boxes, placement.lanes)
         extents = [*self.boxes.values(), *(route.extent for route in self.routes.values())]
         self.bounds = Rectangle.around(extents, MARGIN)
 

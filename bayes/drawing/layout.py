@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise
 from math import fsum
+from random import Random
 from typing import NamedTuple, TypeAlias
 
 from bayes.model import NetworkData
@@ -11,6 +12,8 @@ from bayes.model.dag import Arrow, Dag
 
 GAP = 18.0
 SWEEPS = 8
+MOST_UNCROSSED = 30  # arrows; in a larger picture, one crossing less is not worth the wait
+RESTART_BUDGET = 400  # the number of restarts, times the number of arrows
 MOST_BENDS = 50_000  # past this many, long arrows are drawn straight
 
 Vertex: TypeAlias = str | tuple[Arrow, int]
@@ -32,6 +35,12 @@ class GraphLayout(NamedTuple):
     places: dict[str, Site]
     routes: list[list[Site]]
 
+    @property
+    def crossings(self) -> int:
+        """How often two arrows change places between one layer and the next."""
+        pairs = combinations((step for route in self.routes for step in pairwise(route)), 2)
+        return sum(a.layer == c.layer and (a.x - c.x) * (b.x - d.x) < 0 for (a, b), (c, d) in pairs)
+
 
 def arrows_of(graph: Dag) -> list[Arrow]:
     """Each (parent, child)."""
@@ -39,8 +48,27 @@ def arrows_of(graph: Dag) -> list[Arrow]:
 
 
 def lay_out(network: NetworkData, widths: Mapping[str, float]) -> GraphLayout:
-    """Sugiyama's method: assign layers, order each layer, then draw neighbours together."""
-    level = _levels(network)
+    """A layout in layers. While a small graph's arrows cross, it is tried from random starts."""
+    level, arrows = _levels(network), len(arrows_of(network))
+    best = _sugiyama(network, level, widths)
+    rng = Random(0)  # the same network always gets the same picture
+    restarts = RESTART_BUDGET // arrows if 0 < arrows <= MOST_UNCROSSED else 0
+    for restart in range(restarts):
+        if not best.crossings:
+            break
+        # Other orders come first, since other layers can make the picture taller.
+        start = level if restart < restarts / 4 else _lowered(network, level, rng)
+        best = min(best, _sugiyama(network, start, widths, rng), key=lambda one: one.crossings)
+    return best
+
+
+def _sugiyama(
+    network: NetworkData,
+    level: Mapping[str, int],
+    widths: Mapping[str, float],
+    rng: Random | None = None,
+) -> GraphLayout:
+    """Sugiyama's method: given the layers, order each one, then draw neighbours together."""
     routes = _routes(network, level)
     layers: list[list[Vertex]] = [[] for _ in range(max(level.values(), default=-1) + 1)]
     for name in network.variables:
@@ -53,6 +81,8 @@ def lay_out(network: NetworkData, widths: Mapping[str, float]) -> GraphLayout:
             below[upper].append(lower)
             if not isinstance(lower, str):
                 layers[lower[1]].append(lower)
+    if rng:
+        layers = [rng.sample(layer, len(layer)) for layer in layers]
     x = _arranged(layers, above, below, widths)
     place = {v: Site(x[v], at) for at, layer in enumerate(layers) for v in layer}
     paths = [[place[vertex] for vertex in route] for route in routes]
@@ -68,6 +98,16 @@ def _levels(network: NetworkData) -> dict[str, int]:
         if len(network.children[name]) > len(network.parents[name]):
             level[name] = min(level[child] for child in network.children[name]) - 1
     return level
+
+
+def _lowered(network: NetworkData, level: Mapping[str, int], rng: Random) -> dict[str, int]:
+    """The levels with one variable a layer lower, and as many of its descendants as must follow."""
+    lowered = dict(level)
+    lowered[rng.choice(network.order)] += 1
+    for name in network.order:
+        lowered[name] = max([lowered[name], *(lowered[p] + 1 for p in network.parents[name])])
+    used = sorted(set(lowered.values()))
+    return {name: used.index(at) for name, at in lowered.items()}
 
 
 def _routes(network: NetworkData, level: Mapping[str, int]) -> list[list[Vertex]]:

@@ -46,11 +46,14 @@ def _costs(box: int, places: Table, points: Table, extents: Table, ends: Table) 
         costs += (step**2).sum(axis=1)
         costs += POINTING_UP * (step[:, 1] * (1 if parent == box else -1) < 0)
         costs += THROUGH_A_BOX * _meets(here, there, points[rest], extents[rest]).sum(axis=1)
-        parted = _side(here, there, tails) * _side(here, there, heads) < 0
-        costs += CROSSING * (
-            parted & (_side(tails, heads, here) * _side(tails, heads, there) < 0)
-        ).sum(axis=1)
+        costs += CROSSING * segments_cross(here, there, tails, heads).sum(axis=1)
     return np.asarray(costs)
+
+
+def segments_cross(start: Table, end: Table, tail: Table, head: Table) -> Table:
+    """Whether two segments cross: each has its ends on opposite sides of the other's line."""
+    parted = _side(start, end, tail) * _side(start, end, head) < 0
+    return np.asarray(parted & (_side(tail, head, start) * _side(tail, head, end) < 0))
 
 
 def _side(start: Table, end: Table, point: Table) -> Table:

@@ -1,6 +1,8 @@
-from itertools import combinations
+import re
+from itertools import combinations, compress, pairwise, product
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import bayes
@@ -125,3 +127,46 @@ def test_the_command_draws_the_same_picture(tmp_path, capsys):
     assert capsys.readouterr().out == bayes.examples.asia().to_svg({"xray": "yes"}, tables=True)
     assert main(["draw", "asia", "--bars", "-o", str(tmp_path / "asia.dot")]) == 1
     assert "must end in .svg" in capsys.readouterr().err
+
+
+def drawn_lines(picture):
+    """Each arrow as points along its path, read from the SVG itself."""
+    along = np.linspace(0, 1, 12)[1:]
+    for path in ElementTree.fromstring(picture).iterfind(f".//{SVG}path[@fill='none']"):
+        points = []
+        for command, text in re.findall("([A-Z])([^A-Z]*)", path.get("d")):
+            numbers = [float(number) for number in text.split()]
+            if command == "V":
+                numbers.insert(0, points[-1].real)
+            curve = points[-1:] + list(np.reshape(numbers, (-1, 2)) @ [1, 1j])
+            while len(curve) > 1:  # de Casteljau's algorithm
+                curve = [a + (b - a) * along for a, b in pairwise(curve)]
+            points += list(np.ravel(curve))
+        yield np.array(points)
+
+
+def lines_cross(one, other):
+    def parts(a, b, c, d):
+        return ((b - a).conj() * (c - a)).imag * ((b - a).conj() * (d - a)).imag < -1e-6
+
+    a, b, c, d = one[:-1, None], one[1:, None], other[:-1], other[1:]
+    return (parts(a, b, c, d) & parts(c, d, a, b)).any()
+
+
+@pytest.mark.parametrize("evidence", [None, {}])
+def test_no_arrows_cross_in_any_network_of_four_nodes(evidence):
+    names = ["Cloudy", "A", "Sprinkler is on", "Rain"]
+    pairs = list(combinations(names, 2))
+    for chosen in product([False, True], repeat=len(pairs)):
+        arrows = list(compress(pairs, chosen))
+        parents = {name: [a for a, b in arrows if b == name] for name in sorted(names)}
+        net = Network(Node.deterministic(n, lambda *_: True, parents[n]) for n in parents)
+        lines = list(drawn_lines(net.to_svg(evidence)))
+        assert len(lines) == len(arrows)
+        assert not any(lines_cross(*two) for two in combinations(lines, 2)), arrows
+
+
+def test_asking_for_a_png_says_how_to_get_one(tmp_path, capsys):
+    assert main(["draw", "asia", "-o", str(tmp_path / "asia.png")]) == 1
+    assert "rsvg-convert" in capsys.readouterr().err
+    assert not any(tmp_path.iterdir())
