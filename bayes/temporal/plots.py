@@ -5,10 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
+from bayes.data.column import displayed
 from bayes.data.evidence_rows import Codes
 from bayes.documents.plots import COLOURS, MARKS, add_missing_fonts, style
+from bayes.drawing.lettering import shortened
 from bayes.errors import InvalidQuery, TooLarge
 from bayes.model import Table, Variable
 from bayes.temporal.steps import Steps
@@ -18,6 +20,7 @@ MOST_FINDINGS = 4  # panels of evidence; further variables are left out
 MOST_MARKED = 60  # steps, each of which gets a mark on its line
 MOST_POINTS = 1000  # along the axis; more steps than this are averaged in runs
 MOST_LABELS = 5
+AXIS_LETTERS = 72  # that fit along the time axis
 MOST_DIVIDERS, MOST_NAMED = 50, 12  # sequences
 
 
@@ -65,12 +68,24 @@ def _name_sequences(axes: Axes, steps: Steps, starts: Codes) -> None:
 
 
 def _label_time(axes: Axes, steps: Steps, sequences: int) -> None:
-    label = "step" if sequences == 1 else f"step, with {sequences:,} sequences end to end"
+    """The steps' own labels if the table has any, and otherwise their numbers."""
+    column = steps.label_column()
+    title = column.name if column else "step"
+    if sequences > 1:
+        title += f", with {sequences:,} sequences end to end"
     if (run := _run_length(len(steps))) > 1:
-        label += f" (each point is the mean of {run:,})"
-    axes.set(xlabel=label, xlim=(-0.5, len(steps) - 0.5))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        title += f" (each point is the mean of {run:,})"
+    axes.set(xlabel=title, xlim=(-0.5, len(steps) - 0.5))
+
+    def label(position: int) -> str:
+        if column is None:
+            return f"{position:,}"
+        return shortened(displayed(column.cell(steps.row(position))), 20)
+
+    widest = max(len(label(at)) for at in range(0, len(steps), run))
+    locator = MaxNLocator(AXIS_LETTERS // max(widest + 2, 6), integer=True, min_n_ticks=1)
+    ticks = [int(at) for at in locator.tick_values(0, len(steps)) if 0 <= at < len(steps)]
+    axes.set_xticks(ticks, list(map(label, ticks)))
 
 
 def _run_length(steps: int) -> int:

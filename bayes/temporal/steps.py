@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayes.arguments import Names, names_in
-from bayes.data.column import numbered
+from bayes.data.column import Column, numbered
 from bayes.data.dataset import Cases, Dataset, Reading
 from bayes.data.evidence_rows import UNOBSERVED, Codes
 from bayes.errors import DataError, ImpossibleEvidence, InvalidQuery
 from bayes.model import Evidence, Variables, describe
 from bayes.model.dynamic_network_data import DynamicNetworkData
 
-MOST_DATES_CHECKED = 5000  # reading dates is slow, and a table out of order shows it early
+MOST_LABELS_CHECKED = 5000  # reading dates is slow, and a table out of order shows it early
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,12 @@ class Steps:
 
     def _check_dates(self, labels: list[str]) -> None:
         """Warn if a column of dates runs backwards in a sequence: rows are taken as they come."""
-        count = min(len(self), MOST_DATES_CHECKED)
-        rows = np.arange(count) if self.rows is None else self.rows[:count]
         for name in (label for label in labels if label != self.by):
-            column = self.data.columns[name].take(rows)
+            column = self._opening(self.data.columns[name])
             if column.measures.scale == "date" and not column.measures.doubt:
                 dates = column.per_row(column.numbers, np.nan, float)
-                for before in np.flatnonzero((np.diff(dates) < 0) & ~self.is_first[1:count])[:1]:
+                goes_back = (np.diff(dates) < 0) & ~self.is_first[1 : len(dates)]
+                for before in np.flatnonzero(goes_back)[:1]:
                     warn(
                         f"{self.place(int(before) + 1)}: {name!r} goes back in time. Rows are steps"
                         " in the order given, so sort them, or tell sequences apart with `by`",
@@ -112,6 +111,27 @@ class Steps:
         """The value of the column `by` in each sequence."""
         column = self.data.column(self.by or "")
         return [column.cell(self.row(start)) for start in np.flatnonzero(self.is_first).tolist()]
+
+    def label_column(self) -> Column | None:
+        """The first column that labels the steps, such as a year or a weekday.
+
+        It is no variable, has no gap, and changes at every step. Numbers and dates must rise.
+        """
+        for name, column in self.data.columns.items():
+            if name in self.variables or name == self.by:
+                continue
+            start = self._opening(column)
+            has_gap = start.per_row([not text for text in start.texts], True, bool).any()
+            falls = np.diff(start.per_row(start.numbers, np.nan, float)) <= 0
+            stays = np.diff(start.codes) == 0
+            if not has_gap and self.is_first[1 : len(start.codes)][falls | stays].all():
+                return column
+        return None
+
+    def _opening(self, column: Column) -> Column:
+        """A column's cells at the first positions, which are enough to show how it runs."""
+        count = min(len(self), MOST_LABELS_CHECKED)
+        return column.take(np.arange(count) if self.rows is None else self.rows[:count])
 
     def row(self, position: int) -> int:
         """A position's row in the table."""

@@ -2,6 +2,7 @@
 
 import csv
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -88,3 +89,19 @@ def test_refusals(days, line, message):
 
 def test_info_and_draw_show_two_steps(shell):
     assert "Rain_0" in shell("info umbrella") and "Rain_1" in shell("draw umbrella")
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "shown"),
+    [
+        ("Year,Umbrella 1990,yes 1991,no 1992,no", "", {"Year", "1990", "1992"}),
+        ("Year,Umbrella 1990,yes 1991,no", "--ahead 2", {"steps ahead", "1", "2"}),
+        ("id,day,Umbrella a,Mon,yes b,Sat,no a,Tue,no b,Sun,no", "--by id", {"Mon", "Sun"}),
+        ("town,heat,day,Umbrella Ely,9,Mon,yes Ely,7,Tue,no", "--most-likely", {"day", "Tue"}),
+        ("note,Umbrella wet,yes ,no dry,no", "", {"step", "0", "2"}),
+    ],
+)
+def test_a_plot_shows_the_column_that_labels_the_steps(shell, table, options, shown):
+    Path("s.csv").write_text(table.replace(" ", "\n"))
+    shell(f"filter umbrella s.csv {options} -o p.svg")
+    assert shown <= set(ElementTree.parse("p.svg").getroot().itertext())
