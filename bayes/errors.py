@@ -103,15 +103,18 @@ def did_you_mean(word: object, choices: Iterable[object]) -> str:
 
     >>> did_you_mean("JonCalls", ["JohnCalls", "MaryCalls"])
     "Did you mean 'JohnCalls'?"
+    >>> did_you_mean("aA", ["AA", "Aa", "bb"])
+    "Did you mean 'AA' or 'Aa'?"
     >>> did_you_mean("snow", ["sunny", "rain"])
     "Choose from 'sunny', 'rain'."
     """
     from difflib import get_close_matches
 
     listed = list(choices)
-    spellings = {str(choice).casefold(): choice for choice in listed}
+    spellings = [str(choice).casefold() for choice in listed]
     if nearest := get_close_matches(str(word).casefold(), spellings, n=1):
-        return f"Did you mean {spellings[nearest[0]]!r}?"
+        alike = [repr(c) for c, spelt in zip(listed, spellings, strict=True) if spelt in nearest]
+        return f"Did you mean {' or '.join(dict.fromkeys(alike))}?"
     if not listed:
         return "There are none."
     return f"Choose from {listing([repr(choice) for choice in listed])}."

@@ -49,7 +49,8 @@ def answer_cases(
             write_columns(file, table | printed_answers(batch, shown))
     for row, fault in batch.errors.items():
         marked = f"{len(batch.errors):,} of {len(cases):,} rows"
-        raise DataError(f"{cases.place(row)}: {fault}. Marked, and not answered: {marked}")
+        sentence = fault if fault.endswith((".", "?")) else f"{fault}."
+        raise DataError(f"{cases.place(row)}: {sentence} Marked, and not answered: {marked}")
 
 
 def printed_answers(batch: Batch, names: list[str]) -> dict[str, Any]:

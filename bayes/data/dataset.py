@@ -256,8 +256,9 @@ class Dataset:
             positions = spelling.state_positions(variable, column := self.column(name))
             encoded[:] = column.per_row(positions, UNOBSERVED, dtype)
             if UNKNOWN_STATE in positions:
-                for row in np.flatnonzero(encoded == UNKNOWN_STATE).tolist():
-                    fault = spelling.why_no_state(variable, column.cell(row), with_hint=strict)
+                # To find the nearest state is slow, so only a column's first fault offers it.
+                for at, row in enumerate(np.flatnonzero(encoded == UNKNOWN_STATE).tolist()):
+                    fault = spelling.why_no_state(variable, column.cell(row), with_hint=not at)
                     if strict:
                         raise UnknownCell(f"{self.place(row)}: {fault}")
                     faults.setdefault(row, fault)

@@ -211,3 +211,17 @@ def test_advice_about_files(shell):
         wide.save("wide.bif")
     wide.save("wide.xdsl")
     assert bayes.load("wide.xdsl").query("Effect")[F] == approx(0.75**40)
+
+
+def test_another_letter_case_is_offered_every_spelling_that_it_may_mean(shell):
+    gene = Node("Gene", {"AA": 0.25, "Aa": 0.5, "aa": 0.25})
+    net = Network([gene, Node("Tall", {"AA": 0.9, "Aa": 0.8, "aa": 0.1}, ["Gene"])])
+    net.save("g.bif")
+    offer = "Did you mean 'AA' or 'Aa' or 'aa'?"
+    with pytest.raises(bayes.UnknownState, match=re.escape(offer)):
+        net.query("Tall", {"Gene": "aA"})
+    assert offer in shell.error("query g.bif Tall --given Gene=aA")
+    assert "Did you mean 'Gene'?" in shell.error("query g.bif Tall --given gene=AA")
+    Path("c.csv").write_text("gene\nAa\naA\n")
+    code, out, err = shell.run("query g.bif Tall --cases c.csv")
+    assert code == 1 and "Aa,0.8," in out and f"{offer} Marked" in err
