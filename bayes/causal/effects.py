@@ -21,7 +21,8 @@ from bayes.model import (
 )
 from bayes.model.interventions import intervened_nodes
 from bayes.model.network_data import nodes_with
-from bayes.model.structure_notes import never_observed, unseen_rows
+from bayes.model.structure_notes import never_observed
+from bayes.model.unseen_rows import unseen_rows
 
 MOST_WEIGHT_UNSEEN = 0.05  # on table rows without a case; it bounds the error that they can cause
 

@@ -79,12 +79,10 @@ def read_model(
         if cause := unread_format(opening, "" if by_content else suffix):
             raise FormatError(f"{file}: {cause}") from None
         raise
-    if isinstance(model, NetworkData):
-        take_noted_means(model)
-        model.metadata = with_checksums(model)
-    elif isinstance(model, DynamicNetworkData):
-        take_noted_means(model.first)
-        model.metadata = model.first.metadata = with_checksums(model.first)
+    network = model.first if isinstance(model, DynamicNetworkData) else model
+    if isinstance(network, NetworkData):
+        take_noted_means(network)
+        network.metadata = with_checksums(network)
     return model
 
 

@@ -37,7 +37,8 @@ from bayes.model import NetworkData, Node, State, Table, Variable, Variables
 from bayes.model.decision_network_data import DecisionNetworkData
 from bayes.model.metadata import FrozenDict
 from bayes.model.network_data import nodes_with
-from bayes.model.structure_notes import unseen_rows, with_hidden, with_unseen
+from bayes.model.structure_notes import with_hidden
+from bayes.model.unseen_rows import unseen_rows, with_unseen
 from bayes.sampling.draws import generator
 
 MOST_PSEUDO_COUNTS = 1e15
@@ -222,7 +223,6 @@ def fit_encoded(
         name: smoothing.per_entry(variable) + options.confidence * given.factors[name].table
         for name, variable in given.variables.items()
     }
-    are_independent = expectation is None
     expectation = expectation or EStep(given, cases, weights, place)
     starts = [given]
     if not expectation.is_complete:
@@ -261,11 +261,10 @@ def fit_encoded(
     )
     never = [name for name, gaps in zip(given.variables, empty, strict=True) if gaps.all()]
     run.last.network.metadata = with_hidden(run.last.network, never)
-    if are_independent:  # a dynamic network's node has two tables, but one set of notes
-        rows = _rows_without_cases(run.last.counts, weights, apart)
-        if options.confidence:  # the prior fills a row with what was known, if anything was
-            rows = {name: rows[name] & unseen_rows(given, name) for name in rows}
-        run.last.network.metadata = with_unseen(run.last.network, rows)
+    rows = _rows_without_cases(run.last.counts, weights, apart)
+    if options.confidence:  # the prior fills a row with what was known, if anything was
+        rows = {name: rows[name] & unseen_rows(given, name) for name in rows}
+    run.last.network.metadata = with_unseen(run.last.network, rows)
     smoothing.record(run.last.network)
     return run.last.network, report
 

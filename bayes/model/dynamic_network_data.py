@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from bayes.errors import InvalidNetwork, did_you_mean
-from bayes.model.metadata import NO_METADATA, FrozenDict, Metadata
+from bayes.model.metadata import NO_METADATA, FrozenDict, Metadata, restricted
 from bayes.model.network_data import ModelData, NetworkData, all_of
 from bayes.model.node import Node, tabulate
+from bayes.model.unseen_rows import at_first_step, at_later_steps, of_all_steps
 from bayes.model.variable import ByName, Variable, Variables
 
 ONE_STEP_BACK = "[t-1]"
@@ -64,12 +65,17 @@ class DynamicNetworkData(ModelData):
         for node in nodes:
             self._check_lags(node)
         roots = [_uniform(previous(name), self.variables[name]) for name in self.interface]
-        self.later = NetworkData([*nodes, *roots], name)
+        self.later = NetworkData([*nodes, *roots], name, metadata)
         first = {node.name: node for node in nodes} | {n.name: self._aligned(n) for n in initial}
-        self.first = NetworkData(first.values(), name, metadata)
-        self.metadata = self.first.metadata
+        self.first = NetworkData(first.values(), name, at_first_step(metadata, self.initial))
         parents.update(*self.first.parents.values(), self.interface)
         self.sensors = tuple(name for name in self.variables if name not in parents)
+
+    @cached_property
+    def metadata(self) -> Metadata:
+        """The labels, descriptions, positions and properties, which all the steps share."""
+        both = of_all_steps(self.first.metadata, self.later.metadata, self.initial)
+        return restricted(both, self.variables)
 
     @cached_property
     def nodes(self) -> Mapping[str, Node]:
@@ -137,12 +143,13 @@ def _copy_at(node: Node, step: int) -> Node:
 
 def unrolled_metadata(model: DynamicNetworkData, steps: int) -> Metadata:
     """The labels and descriptions, for each step's copy of a node."""
+    later = at_later_steps(model.metadata)
     nodes = {
         at_step(name, step): node._replace(
             label=node.label and f"{node.label} (t={step})", position=None, extras=()
         )
         for step in range(steps)
-        for name, node in model.metadata.nodes.items()
+        for name, node in (later if step else model.first.metadata).nodes.items()
     }
     kept = FrozenDict((name, node) for name, node in nodes.items() if any(node))
     return model.metadata._replace(nodes=kept, extras=())

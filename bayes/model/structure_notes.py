@@ -8,9 +8,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Protocol, Self
 from urllib.parse import quote, unquote
 
-import numpy as np
-from numpy.typing import NDArray
-
 from bayes.errors import InvalidNetwork
 from bayes.model.dag import Arrow
 from bayes.model.factor import Factor
@@ -20,7 +17,7 @@ from bayes.model.node import Node
 NEVER_OBSERVED = "never_observed"  # "true" for a hidden variable
 ARBITRARY = "arbitrary_directions"  # the parents whose arrows could be reversed: "A, B"
 STRENGTHS = "arrow_strengths"  # each parent's share of the bootstrap's resamples: "A: 0.9, B: 1.0"
-UNSEEN = "rows_without_cases"  # a mark for each row of the table, x if it had no case: "--x-"
+UNSEEN = "rows_without_cases"  # see bayes.model.unseen_rows
 NOTES = (NEVER_OBSERVED, ARBITRARY, STRENGTHS, UNSEEN)
 
 
@@ -67,28 +64,9 @@ def _noted(network: NotedNetwork, child: str, key: str) -> list[tuple[Arrow, flo
     return [((p, child), numbers[p]) for p in network.parents[child] if p in numbers]
 
 
-def unseen_rows(network: NotedNetwork, name: str) -> NDArray[np.bool]:
-    """For each combination of a node's parents' states, whether it was fitted without a case.
-
-    If an edit has reshaped the table since, those rows are known only by being uniform.
-    """
-    if (marks := network.metadata.node(name).properties.get(UNSEEN)) is None:
-        return np.zeros((), bool)
-    is_uniform = np.asarray(np.ptp(network.factors[name].table, axis=-1) < 1e-9)
-    if len(marks) != is_uniform.size:
-        return is_uniform
-    return np.reshape([mark == "x" for mark in marks], is_uniform.shape)
-
-
 def with_hidden(network: NotedNetwork, hidden: Collection[str]) -> Metadata:
     """The network's metadata, with just these variables noted as never observed."""
     return network.metadata.with_property(NEVER_OBSERVED, dict.fromkeys(hidden, "true"))
-
-
-def with_unseen(network: NotedNetwork, unseen: Mapping[str, NDArray[np.bool]]) -> Metadata:
-    """The network's metadata, with just these rows noted as having had no case."""
-    marks = {n: np.where(rows, b"x", b"-").tobytes().decode() for n, rows in unseen.items()}
-    return network.metadata.with_property(UNSEEN, {n: m for n, m in marks.items() if "x" in m})
 
 
 def with_arrows(

@@ -19,6 +19,8 @@ from bayes.learning.fitting import FitOptions, Smoothing, fit_encoded
 from bayes.learning.report import FitReport
 from bayes.model import NetworkData, Node, Table
 from bayes.model.dynamic_network_data import DynamicNetworkData, previous
+from bayes.model.structure_notes import never_observed, node_of, with_hidden
+from bayes.model.unseen_rows import at_later_steps
 from bayes.temporal.filtering import smooth
 from bayes.temporal.posteriors import Passes
 from bayes.temporal.steps import Steps
@@ -81,7 +83,7 @@ class SequenceEStep(EStep):
         self._first_names = {name: f"{name}[t=0]" for name in model.initial}
         initial = [model.first.nodes[old].renamed(new) for old, new in self._first_names.items()]
         self.tables = NetworkData(
-            [*model.later.nodes.values(), *initial], model.name, model.metadata
+            [*model.later.nodes.values(), *initial], model.name, at_later_steps(model.metadata)
         )
         self.is_complete = len(steps.complete) == len(model.variables)
         if self.is_complete:
@@ -110,8 +112,8 @@ class SequenceEStep(EStep):
 
     def nodes_in(self, tables: NetworkData) -> tuple[list[Node], list[Node]]:
         """A dynamic network's nodes, and its initial nodes, from the network of all its tables."""
-        initial = [tables.nodes[new].renamed(old) for old, new in self._first_names.items()]
-        return [tables.nodes[name] for name in self._model.variables], initial
+        initial = [node_of(tables, new).renamed(old) for old, new in self._first_names.items()]
+        return [node_of(tables, name) for name in self._model.variables], initial
 
     def expected_counts(self, network: NetworkData) -> tuple[Counts, float]:
         if self.is_complete:
@@ -145,6 +147,8 @@ def baum_welch(
     tables, report = fit_encoded(
         expectation.tables, cases, steps.place, smoothing, options, expectation
     )
+    # A gap at every first step does not make a variable hidden.
+    tables.metadata = with_hidden(tables, never_observed(tables).intersection(model.variables))
     lagged = set(map(previous, model.interface))
     report = replace(
         report,

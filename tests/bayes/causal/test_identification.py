@@ -11,6 +11,7 @@ import pytest
 import bayes
 from bayes import Network, Node, NotIdentifiable
 from bayes.causal.effects import check_effect
+from bayes.explorer import network_edits as edits
 from bayes.learning.structures import parents_in
 from bayes.model.structure_notes import undirected_arrows, with_arrows, with_hidden
 
@@ -286,6 +287,49 @@ def test_rows_without_a_case_are_remembered(tmp_path, suffix):
         assert net.do({"Treated": False}).query("Cured")[True] == pytest.approx(0.5)
         check_effect(net, {"Treated": True}, ["Cured"], {"Old": False})
     assert loaded.fit(UNTREATED_OLD | {"Old": [False, True] * 3}).do({"Treated": True})
+
+
+def test_rows_without_a_case_are_followed_through_edits():
+    fitted = bayes.fit("Old->Treated->Cured, Old->Cured", UNTREATED_OLD)
+    old, cpt = fitted.nodes["Old"], fitted.factors["Cured"]
+    reordered = fitted.replace(Node.from_array("Old", old.states[::-1], (), old.table[::-1]))
+    swapped = Node.from_array("Cured", (True, False), cpt.names[1::-1], cpt.table.swapaxes(0, 1))
+    renamed = edits.renamed(edits.with_state_renamed(fitted, "Old", 0, "very, old"), "Old", "Age")
+    widened = edits.with_arrow(edits.with_node(fitted, "Rich"), "Rich", "Cured")
+    for net in (reordered, fitted.replace(swapped), renamed, widened):
+        with pytest.raises(NotIdentifiable, match="33% of it"):
+            net.do({"Treated": True})
+        # The untreated old have a uniform row too, but from cases.
+        assert net.do({"Treated": False}).query("Cured")[True] == pytest.approx(0.5)
+    row = {"Old": True, "Treated": True}
+    filled = reordered.replace(reordered.nodes["Cured"].with_probability(True, 0.7, row))
+    assert filled.effect("Cured", {"Treated": True})[True] == pytest.approx(0.7 / 3 + 2 / 3)
+    damaged = fitted.annotate("Cured", properties={"rows_without_cases": "x---"})
+    with pytest.raises(NotIdentifiable, match="no case fell"):
+        damaged.do({"Treated": True})
+
+
+def test_a_dynamic_network_remembers_the_rows_without_a_case_in_both_tables(tmp_path):
+    either = dict.fromkeys(product([True, False], repeat=2), 0.6)
+    guess = bayes.DynamicNetwork(
+        [Node("Pill", 0.5), Node("Well", either, ["Pill", bayes.previous("Well")])],
+        initial=[Node("Well", {True: 0.6, False: 0.6}, ["Pill"])],
+    )
+    # The pill is taken on the first day, and never again.
+    days = {"Pill": [True] + [False] * 5, "Well": [True, True, False, False, True, True]}
+    fitted = guess.fit(days)
+    fitted.save(tmp_path / "n.xdsl")
+    rebuilt = bayes.DynamicNetwork(fitted.nodes.values(), fitted.initial_nodes.values())
+    for dynamic in (fitted, bayes.load(tmp_path / "n.xdsl"), rebuilt):
+        net = dynamic.unroll(2)
+        assert net.effect("Well_0", {"Pill_0": True})[True] == pytest.approx(1)
+        assert net.effect("Well_1", {"Pill_1": False})
+        for target, setting in [("Well_0", {"Pill_0": False}), ("Well_1", {"Pill_1": True})]:
+            with pytest.raises(NotIdentifiable, match=f"'{target}' on which no case fell"):
+                net.effect(target, setting)
+    more = guess.sample(5, seed=1, sequences=40)
+    for refitted in (fitted.fit(more, by="id"), fitted.fit(more, by="id", confidence=1)):
+        assert refitted.unroll(2).do({"Pill_0": False, "Pill_1": True})
 
 
 def test_the_notes_stay_with_the_nodes():
