@@ -171,7 +171,8 @@ def _bars(card: Card, box: Rectangle, look: Look) -> Iterator[Element]:
     if len(shown) < len(every):
         rows.append((None, _others(len(every)), sorted({*every} - {*shown})))
     for row, (state, label, members) in enumerate(rows):
-        now, before = (sum(p[at] for at in members) if p else None for p in look[:2])
+        now = sum(look.bars[at] for at in members) if look.bars else None
+        before = sum(look.before[at] for at in members) if look.before else None
         observed = " observed" if state is not None and state == look.observed else ""
         figure = "" if now is None else percent(now)
         if card.kind == "decision":  # its bars compare utilities, which are no shares of anything

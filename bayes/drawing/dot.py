@@ -24,10 +24,10 @@ def to_dot(network: NetworkData) -> str:
     }
     for child in node:
         for parent, is_arbitrary, strength in arrows_into(network, child):
-            styles[parent, child] += ["dir=none"] if is_arbitrary else []
-            styles[parent, child] += (
-                [] if strength is None else [f"penwidth={line_width(strength):.1f}"]
-            )
+            if is_arbitrary:
+                styles[parent, child].append("dir=none")
+            if strength is not None:
+                styles[parent, child].append(f"penwidth={line_width(strength):.1f}")
     options = {arrow: f" [{', '.join(parts)}]" if parts else "" for arrow, parts in styles.items()}
     lines = [
         *(["layout=neato; inputscale=72;"] if pins else []),

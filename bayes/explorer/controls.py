@@ -96,6 +96,12 @@ def field(label: str, text: str, sent: PageEvent, **more: object) -> Element:
     return element("input", value=text, data_change=encoded(sent), **more)
 
 
+def slider(label: str, value: float, most: int, sent: PageEvent, **more: object) -> Element:
+    """A slider from 0 up, which sends its `value` while it is dragged."""
+    more = {"aria_label": label, "data_input": encoded(sent), **more}
+    return element("input", type="range", min=0, max=most, value=repr(value), **more)
+
+
 def section(
     title: str, *content: Content, beside: Content = None, classes: str = "", **more: object
 ) -> Element:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bayes.documents.elements import Element, element
 from bayes.explorer import controls as ui
 from bayes.explorer.state import ExplorerState, event
-from bayes.pages.events import PageEvent, action, encoded
+from bayes.pages.events import PageEvent, action
 
 
 class StepControls(NamedTuple):
@@ -44,22 +44,12 @@ def player(
 ) -> StepControls:
     """The controls for so many steps, which the clock shows for so many seconds each."""
     last, playing = steps - 1, state.playing
-    step, move = (
-        min(state.steps.get(state.walk, start), last),
-        action(advance, last=last, start=start),
-    )
+    step = min(state.steps.get(state.walk, start), last)
+    move = action(advance, last=last, start=start)
     first, back, forward, end = ({**move, "by": by} for by in (-steps, -1, 1, steps))
     tick = {**move, "by": 1, "playing": True}
     toggle, label = (action(pause), "Pause") if playing else (tick, "Play")
-    track = element(
-        "input",
-        type="range",
-        min=0,
-        max=last,
-        value=step,
-        aria_label="Step",
-        data_input=encoded(action(seek)),
-    )
+    track = ui.slider("Step", step, last, action(seek))
     controls = element(
         "div",
         "row player",
@@ -70,11 +60,6 @@ def player(
         ui.icon_button("last", "Last step", end if step < last else None) if slider else None,
         [track, element("small", "", f"{step + 1:,} of {steps:,}")] if slider else None,
     )
-    keys: dict[str, PageEvent] = {
-        "ArrowLeft": back,
-        "ArrowRight": forward,
-        "PageUp": back,
-        "PageDown": forward,
-    }
-    keys |= {" ": toggle, "Home": first, "End": end}
-    return StepControls(step, controls, keys, (tick, seconds) if playing else None)
+    keys = {"ArrowLeft": back, "ArrowRight": forward, "PageUp": back, "PageDown": forward}
+    others = {" ": toggle, "Home": first, "End": end}
+    return StepControls(step, controls, {**keys, **others}, (tick, seconds) if playing else None)

@@ -4,7 +4,7 @@ from bayes.documents import counted
 from bayes.documents.elements import Element, element
 from bayes.explorer import controls as ui
 from bayes.explorer.state import ExplorerState, event
-from bayes.pages.events import MalformedEvent, PageEvent, action, encoded, within
+from bayes.pages.events import MalformedEvent, PageEvent, action, within
 
 
 @event
@@ -37,15 +37,14 @@ def time_slider(state: ExplorerState) -> Element:
     """The slider, or an empty place if the network is not dynamic."""
     if not (timeline := state.document.timeline):
         return element("div")
-    keys, track = time_keys(state), {"min": 0, "max": timeline.last, "value": timeline.now}
-    sent = encoded(action(move_in_time))
+    keys = time_keys(state)
     waiting = f"{counted(len(timeline.waiting), 'later finding')} not used"
     return element(
         "div",
         "row player timeline",
         element("strong", "", f"Time {timeline.now}"),
         ui.icon_button("back", "One step earlier", keys.get("[")),
-        element("input", "", type="range", aria_label="Time", data_input=sent, **track),
+        ui.slider("Time", timeline.now, timeline.last, action(move_in_time)),
         ui.icon_button("forward", "One step later", keys.get("]")),
         element("small", "", waiting if timeline.waiting else ""),
     )

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from bayes.errors import InvalidQuery
 from bayes.model.factor import Factor, checked_shape
-from bayes.model.variable import TRUTH_PAIRS, State, Variable, Variables, function_arguments
+from bayes.model.variable import State, Variable, Variables, function_arguments, truth_words
 
 Worlds: TypeAlias = NDArray[np.bool_]
 """Whether something holds, with an axis for each variable; of length 1 where it plays no part."""
@@ -189,10 +189,8 @@ class _PropositionReader:
         """What a name means on its own, if the states are true and false, or yes and no."""
         if variable.is_boolean:
             return event(variable.name)
-        states = {str(state).lower(): state for state in variable.states}
-        for true, false in TRUTH_PAIRS:
-            if states.keys() == {true, false}:
-                return event(variable.name, states[true])
+        if words := truth_words(variable):
+            return event(variable.name, variable.states[words["true"]])
         example = f"{variable.name}={variable.states[0]}"
         self._refuse(f"a state of {variable.name!r}, as in {example},")
 

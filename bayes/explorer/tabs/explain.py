@@ -21,7 +21,7 @@ from bayes.explorer.tabs.thousands import choose_plotted_state
 from bayes.explorer.workings import query_line
 from bayes.model import State
 from bayes.network import Network
-from bayes.pages.events import MalformedEvent, PageEvent, action, encoded, within
+from bayes.pages.events import MalformedEvent, PageEvent, action, within
 
 ASPECTS = {"information": "What to observe", "impact": "Findings", "sensitivity": "Parameters"}
 MOST_LISTED, TINTS = 12, 4
@@ -249,16 +249,7 @@ def _parameters(state: ExplorerState, looks: dict[str, Look]) -> Content:
 
 def _slider(state: ExplorerState, chosen: Parameter) -> Content:
     value, (low, high) = chosen.value if state.trial is None else state.trial, chosen.range
-    slider = element(
-        "input",
-        type="range",
-        min=0,
-        max=1,
-        step="any",
-        value=repr(value),
-        aria_label="Parameter",
-        data_input=encoded(action(try_value)),
-    )
+    slider = ui.slider("Parameter", value, 1, action(try_value), step="any")
     can_keep = state.trial is not None and not state.document.timeline
     keep = ui.button(
         "Keep",
