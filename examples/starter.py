@@ -1,4 +1,4 @@
-"""A wumpus-world agent. Check your work with: wumpus grade agent.py --assignment agent"""
+"""A wumpus-world agent."""
 
 from wumpus import Action
 

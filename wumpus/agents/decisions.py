@@ -126,8 +126,17 @@ def not_worth_it(safest: Square, risk: float) -> str:
 
 def against_leaving(option: Option, leaving: Option) -> str:
     """An option's expected utility, beside that of climbing out."""
+    return compared(option, leaving, "leaving")
+
+
+def compared(option: Option, rival: Option, name: str) -> str:
+    """An option's expected utility, beside a rival's. If they round alike, words compare them."""
     mark = "about " if option.estimated else ""
-    return f"{mark}{option.utility:+.0f}, against {leaving.utility:+.0f} for leaving"
+    ours, theirs = f"{utility(option):+z.0f}", f"{utility(rival):+z.0f}"
+    if ours != theirs:
+        return f"{mark}{ours}, against {theirs} for {name}"
+    relation = "slightly more than" if utility(option) > utility(rival) else "as"
+    return f"{mark}{ours}, {relation} for {name}"
 
 
 def worded(risk: float) -> str:

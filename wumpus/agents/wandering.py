@@ -20,6 +20,7 @@ from wumpus.agents.decisions import (
     Kind,
     Option,
     against_leaving,
+    compared,
     utility,
     worded,
 )
@@ -182,7 +183,7 @@ def _reason(known: Knowledge, chosen: Option, options: tuple[Option, ...], goal:
         return f"The wumpus is in that line with probability {hit:.0%}, so I shoot: {scores}."
     if chosen.kind is Kind.WAIT:
         rival = max((option for option in options if option is not chosen), key=utility)
-        scores = f"about {chosen.utility:+.0f}, against {rival.utility:+.0f} for acting now"
+        scores = compared(chosen, rival, "acting now")
         return f"Better to let the wumpus move first, so I wait: {scores}."
     if chosen.kind is Kind.LEAVE:
         why = LATE if _is_late(known) else "Going on is not worth its risks, so I leave."

@@ -50,9 +50,9 @@ class UserModule:
                 _hide_loaded_module(spec)
         self._package = _enter_package(path)
 
-    def run(self) -> ModuleType:
+    def run(self, module_name: str = MODULE_NAME) -> ModuleType:
         """A new module, in which the file has been run."""
-        module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
+        module = sys.modules[module_name] = ModuleType(module_name)
         module.__file__, module.__package__ = str(self.path), self._package
         if is_notebook(self.path):
             shell = NotebookShell(module, self.errors)

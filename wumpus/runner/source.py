@@ -87,11 +87,14 @@ def syntax_tree(path: Path) -> ast.Module:
 
 def fingerprint(*files: Path) -> str:
     """The same for the same code, whatever its comments, its layout and its files' names."""
-    texts = (
-        ast.dump(tree) if (tree := syntax_tree(file)).body else str(file.read_bytes().split())
-        for file in files
-    )
-    return sha256(ascii(sorted(texts)).encode()).hexdigest()
+    return sha256(ascii(sorted(map(_bare_text, files))).encode()).hexdigest()
+
+
+def _bare_text(file: Path) -> str:
+    """A file's code without its docstring; or its words, if it holds no code."""
+    tree = syntax_tree(file)
+    code = tree.body if ast.get_docstring(tree) is None else tree.body[1:]
+    return str([*map(ast.dump, code)] or file.read_bytes().split())
 
 
 def imports(path: Path) -> Iterator[tuple[int, list[str]]]:

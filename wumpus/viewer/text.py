@@ -35,6 +35,7 @@ from wumpus.viewer.working import (
     probabilities,
     reason_for_prior,
     remarks,
+    risk_remarks,
 )
 from wumpus.world import Action, Game, ImpossiblePercepts, InvalidSetting, Size, Square, Squares
 
@@ -191,7 +192,7 @@ def _why(known: Knowledge, options: TextOptions) -> str:
         lines += [reason.title, *(f"  {sentence}" for sentence in reason.sentences)]
     if why.layouts:
         lines += _layouts(why, why.layouts)
-    for title, sentences, _ in remarks(why):
+    for title, sentences, _ in remarks(why) + risk_remarks(why):
         lines += [title, *(f"  {sentence}" for sentence in sentences)]
     return _in_ascii("\n".join(lines))
 

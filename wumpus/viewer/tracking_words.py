@@ -1,12 +1,15 @@
 """One step of the wumpus's filter in words and numbers, for the window and the terminal."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from bayes.documents import number
+from bayes.model import Table
 from wumpus.knowledge import Beliefs
 from wumpus.knowledge.beliefs.wandering import WumpusModel
 from wumpus.knowledge.history import Observation
-from wumpus.viewer.state.tracking import ExactStep, exact_step, likeliest_model
+from wumpus.viewer.state.tracking import ExactStep, exact_step, likeliest_model, likeliest_size
 from wumpus.world import Rules, Square
 
 DIGITS = 3
@@ -41,14 +44,43 @@ def _moves(model: WumpusModel, step: ExactStep, square: Square) -> list[str]:
     """The sum over where it came from."""
     if step.seen and not step.seen.wumpus_alive:
         return ["A dead wumpus stays where it fell."]
-    rate, neighbours, at = model.rules.wander, model.grid.neighbours, model.state(square)
-    lines = [f"It stays: {_n(step.acted[at])} × {1 - rate:g}"]
+    at = model.state(square)
+    return [
+        f"It stays: {_n(step.acted[at])} × {1 - model.rules.wander:g}",
+        *_arrivals(model, step.acted, square),
+        f"In all, about {_n(step.spread[at])}",
+    ]
+
+
+def _arrivals(model: WumpusModel, belief: Table, square: Square) -> Iterator[str]:
+    """The chance that its next move is onto a square, from each side."""
+    rate, neighbours = model.rules.wander, model.grid.neighbours
     for source in sorted(neighbours(square)):
-        if chance := step.acted[model.state(source)]:
-            lines.append(
-                f"It comes from {source}: {_n(chance)} × {rate:g}/{len(neighbours(source))}"
-            )
-    return [*lines, f"In all, about {_n(step.spread[at])}"]
+        if chance := belief[model.state(source)]:
+            yield f"It comes from {source}: {_n(chance)} × {rate:g}/{len(neighbours(source))}"
+
+
+def risk_arithmetic(beliefs: Beliefs, square: Square) -> tuple[str, ...]:
+    """How P(pit) and the wumpus's next move give the risk of stepping onto a square."""
+    if not beliefs.knowledge.wumpus_alive:
+        return ("The wumpus is dead, so the risk is P(pit).",)
+    size, model = likeliest_size(beliefs), likeliest_model(beliefs)
+    if square not in model.grid:
+        return ()
+    belief = exact_step(model, beliefs.knowledge.past).after
+    pit, threat = size.pits.at(square), size.wumpus.threat(square)
+    risk = pit + (1 - pit) * threat
+    averaged = f"Averaged over the cave's possible sizes: {_n(beliefs.risk(square))}"
+    return _said(
+        size_in_words(model),
+        "The wumpus may be here, or arrive as you do.",
+        f"It is here: {_n(belief[model.state(square)])}",
+        *_arrivals(model, belief, square),
+        f"Together, about {_n(threat)}",
+        "Risk = P(pit) + P(no pit) × that",
+        f"= {_n(pit)} + {_n(1 - pit)} × {_n(threat)} ≈ {_n(risk)}",
+        averaged if model.rules.size_hidden else "",
+    )
 
 
 def action_in_words(step: ExactStep) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bayes.documents import number, percent
 from wumpus.knowledge import PitLayout, PitLayouts
 from wumpus.viewer.state.analysis import SquareExplanation
-from wumpus.viewer.tracking_words import arithmetic
+from wumpus.viewer.tracking_words import arithmetic, risk_arithmetic
 from wumpus.viewer.wording import IF_RIGHT, share
 from wumpus.world import START
 from wumpus.world.phrases import in_words
@@ -166,6 +166,15 @@ def wumpus_remarks(why: SquareExplanation) -> list[Remark]:
     """The filter's arithmetic for a wandering wumpus."""
     assert why.analysis.beliefs
     return [Remark(*each) for each in arithmetic(why.analysis.beliefs, why.square).items()]
+
+
+def risk_remarks(why: SquareExplanation) -> list[Remark]:
+    """The arithmetic of the risk, where a wandering wumpus makes it more than the two chances."""
+    beliefs = why.analysis.beliefs
+    if not (beliefs and why.has_probabilities and beliefs.knowledge.rules.wander):
+        return []
+    sentences = risk_arithmetic(beliefs, why.square)
+    return [Remark("The risk of stepping here", sentences)] if sentences else []
 
 
 def _other_probabilities(why: SquareExplanation, settled: set[str]) -> list[Remark]:

@@ -108,3 +108,12 @@ def test_each_options_risk_is_that_of_its_whole_route(percept):
 def test_a_step_back_names_the_square_that_it_is_for():
     decision = decide_by_utility(after((Action.FORWARD, Percept(breeze=True))))
     assert decision.reason.startswith("I make for (1, 2) by way of (1, 1)")
+
+
+def test_utilities_that_round_alike_are_compared_in_words():
+    decision = decide_by_utility(after(rules=replace(WANDERING, wander=0.3)))
+    step, wait, _ = decision.options
+    assert round(step.utility) == round(wait.utility) and step.utility < wait.utility
+    assert decision.reason.endswith(
+        f"about {wait.utility:+.0f}, slightly more than for acting now."
+    )

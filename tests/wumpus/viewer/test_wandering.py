@@ -10,18 +10,20 @@ import pytest
 import wumpus
 from wumpus import RULES
 from wumpus.cli import main
+from wumpus.viewer.board.tiles import Tileset
 from wumpus.viewer.page.address import MOVES, address_of, position_at, position_of
 from wumpus.viewer.panels.pane import Pane
 from wumpus.viewer.panels.tracking import phase_in_words
 from wumpus.viewer.position import ShownPosition
 from wumpus.viewer.screen import draw_when_ready
-from wumpus.viewer.state.analysis import Overlay, Phase
+from wumpus.viewer.state.analysis import Overlay, Phase, explain
 from wumpus.viewer.state.executor import InlineExecutor
 from wumpus.viewer.state.session import Mode
 from wumpus.viewer.state.setup import Setup
 from wumpus.viewer.state.view import ViewOptions
 from wumpus.viewer.ui.canvas import Medium
-from wumpus.viewer.ui.shapes import Group, Sprite
+from wumpus.viewer.ui.shapes import Group, Sprite, Text
+from wumpus.viewer.working import risk_remarks
 from wumpus.world import Replay, save_replay
 
 RATE = 0.2
@@ -113,6 +115,31 @@ def test_the_arithmetic_for_a_square_adds_up(capsys, at_step, tmp_path):
     assert f"In all, about {spread[2, 2]:.3g}" in text and f"~ {after[2, 2]:.3g}\n" in text
 
 
+@pytest.mark.parametrize("square", [(2, 2), (4, 2), (1, 3)])
+def test_the_arithmetic_of_a_risk_adds_up(at_step, square):
+    session = at_step(11, selected=square)
+    why = explain(Pane(session, -1).scene().analysis, square, False)
+    [(_, sentences, _)] = risk_remarks(why)
+    *_, after = by_hand([each.game for each in session.timeline.episode.snapshots[:12]])
+    threat = after[square] + RATE * sum(after[at] / len(beside(at)) for at in beside(square))
+    terms = re.findall(r"(?:here|from .*?): ([\d.e-]+)(?: × ([\d.]+)/(\d))?", " ".join(sentences))
+    total = sum(float(p) * float(rate or 1) / int(ways or 1) for p, rate, ways in terms)
+    pit, no_pit, wumpus, risk = map(float, re.findall(r"\d[\d.e-]*", sentences[-1]))
+    assert [total, wumpus] == pytest.approx([threat] * 2, rel=0.01)
+    assert [pit + no_pit * wumpus, why.analysis.beliefs.risk(square)] == pytest.approx(
+        [risk] * 2, rel=0.01
+    )
+
+
+@pytest.mark.parametrize("side", [40, 70, 120])
+def test_a_square_with_particles_has_its_share_on_a_small_screen_too(at_step, side):
+    tiles = Pane(at_step(8, overlay=Overlay.PARTICLES), -1).scene().tiles
+    tile = max((tiles[at] for at in SQUARES), key=lambda each: each.level)
+    shapes = Tileset(side, Medium(), light=False).picture(tile).shapes
+    [label] = [shape.text for shape in shapes if isinstance(shape, Text)]
+    assert label.startswith(f"{tile.level}%")
+
+
 @pytest.mark.parametrize("phase", Phase)
 def test_the_particles_error_is_true_and_falls_with_their_number(at_step, phase):
     session = at_step(8, overlay=Overlay.PARTICLES, phase=phase)
@@ -163,6 +190,8 @@ def test_a_user_sets_the_rate_and_works_the_controls(launch):
     assert user.sees("There is no stench")
     user.click_square(3, 3)
     assert user.sees("It stays:") and user.sees("Divide by the sum")
+    user.press("1")
+    assert user.sees("Risk = P(pit) + P(no pit)")
     user.press("6")
     user.click("Number of particles", across=0.99)
     assert user.sees("1,000 particles") and user.sees("Error ")

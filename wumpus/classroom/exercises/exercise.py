@@ -11,6 +11,7 @@ Passage: TypeAlias = Sequence[Block]
 # Rounding to three significant figures moves a number by up to 0.5%.
 RELATIVE_TOLERANCE = 0.006
 PROBABILITY_RULE = "Give probabilities as decimals, to three significant figures."
+UTILITY_RULE = "Give utilities to one decimal place."
 
 
 class Part(NamedTuple):

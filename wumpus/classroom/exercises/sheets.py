@@ -1,14 +1,50 @@
 """Exercises laid out for people: a sheet to hand out, its key, and a page for practice."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.resources import files
 from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
 
 from bayes.documents import Block, Paragraph, Prompt, RichText, Section, counted, html_page
 from bayes.documents.elements import Element, element
-from wumpus.classroom.exercises.exercise import Exercise, Part, labelled, rules_of
+from bayes.pages.front_end import LOCAL_IMPORT, STATIC
+from wumpus.classroom.exercises.exercise import (
+    PROBABILITY_RULE,
+    UTILITY_RULE,
+    Exercise,
+    Part,
+    labelled,
+    rules_of,
+)
 
 LINES_A_MARK = 2  # of room to work
+
+
+class NumberForm(NamedTuple):
+    """How a number is typed on the practice page."""
+
+    hint: str  # in the empty field
+    advice: str  # for an answer that does not match
+    pattern: str
+    keyboard: str  # a phone's; those for numbers may have no minus sign
+
+
+NUMBER_FORMS = {  # by the part's rule
+    PROBABILITY_RULE: NumberForm(
+        "a decimal",
+        "Type a decimal from 0 to 1. For 1/3 or 33.3%, type 0.333.",
+        r" *([01]|0?[.,]\d+|1[.,]0+|\d([.,]\d+)?[eE]-\d+) *",
+        "decimal",
+    ),
+    UTILITY_RULE: NumberForm(
+        "a decimal",
+        "Type a decimal with no units, such as 12.5 or -40.",
+        r" *[+\-]?(\d+|\d*[.,]\d+) *",
+        "text",
+    ),
+    "": NumberForm("a whole number", "Type a whole number, such as 12.", r" *\d+ *", "numeric"),
+}
 
 
 def question_sheets(
@@ -53,34 +89,46 @@ def practice_page(exercises: Sequence[Exercise], title: str) -> str:
     blocks: list[Block] = [" ".join([advice, *_rules(exercises)])]
     for count, exercise in enumerate(exercises, 1):
         asked = [
-            RichText(prompt, _check(prompt, part) if part.is_marked else " (Do this on paper.)")
+            RichText(
+                prompt, _check(count, prompt, part) if part.is_marked else " (Do this on paper.)"
+            )
             for prompt, part in labelled(exercise.parts)
         ]
         solution = Section("Show the solution", [*_answers(exercise), *exercise.solution], "folded")
         blocks.append(Section(f"{count}. {exercise.title}", [*exercise.given, *asked, solution]))
-    static = files(__package__) / "static"
-    style, script = ((static / f"practice.{end}").read_text("utf-8") for end in ("css", "js"))
+    static = Path(__file__).with_name("static")
+    style = (static / "practice.css").read_text("utf-8")
+    scripts = STATIC / "storage.js", static / "practice.js"
+    script = LOCAL_IMPORT.sub("", "\n".join(file.read_text("utf-8") for file in scripts))
     return html_page(f"{title}: practice", Section(title, blocks), style=style, script=script)
 
 
-def _check(prompt: str, part: Part) -> Element:
+def _check(count: int, prompt: str, part: Part) -> Element:
     """A field with the range of its right answers; a choice counts by its position."""
     if part.choices:
-        right, margin = float(part.choices.index(str(part.answer))), 0.0
+        right, advice = float(part.choices.index(str(part.answer))), "Choose an answer."
         options = [element("option", "", text, value=at) for at, text in enumerate(part.choices)]
         field = element("select", "", element("option", "", "Choose", value=""), options)
     else:
-        right, margin = float(part.answer), part.tolerance or 0.0
-        field = element("input", inputmode="decimal", autocomplete="off")
-    ends = {"data-least": repr(right - margin), "data-most": repr(right + margin)}
-    field = field._replace(attributes=field.attributes | ends | {"aria-label": prompt})
-    example = "0.257, with three significant figures" if part.tolerance else "12"
+        right, (hint, advice, pattern, keyboard) = float(part.answer), NUMBER_FORMS[part.rule]
+        field = element("input", placeholder=hint, pattern=pattern, inputmode=keyboard)
+    margin = part.tolerance or 0.0
+    question = f"{count} {prompt} {right}"  # the browser keeps an answer for this question alone
+    attributes = {
+        "data-least": repr(right - margin),
+        "data-most": repr(right + margin),
+        "aria-label": prompt,
+        "autocomplete": "off",
+        "required": "",
+        "name": str(crc32(question.encode())),
+    }
+    field = field._replace(attributes=field.attributes | attributes)
     wrong = "Not quite, or not precise enough." if part.tolerance else "Not quite."
     verdict = element(
         "output",
         data_right="Correct.",
         data_wrong=f"{wrong} Try again, or see the solution below.",
-        data_unread="Choose an answer." if part.choices else f"Type a number, such as {example}.",
+        data_unread=advice,
     )
     return element("span", "check", field, element("button", "", "Check", type="button"), verdict)
 

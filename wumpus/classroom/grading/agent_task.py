@@ -36,11 +36,12 @@ def agent_task(setting: Setting, beliefs_count: bool) -> TaskText:
         glossary(methods),
         way_to_start(
             "The starter keeps track of where it is, and its `route` finds the way to any square. "
-            "Fill in `decide`, so that it explores the squares that it knows to be safe. Watch it "
-            "play, with its beliefs beside the exact ones: `wumpus play --agent agent.py`"
+            "Fill in `decide`, so that it explores the squares that it knows to be safe. Then "
+            "watch it play, with its beliefs beside the exact ones."
         ),
     ]
-    return TaskText("An agent for the wumpus world", blocks)
+    watching = "To watch your agent, run `wumpus play --agent agent.py`."
+    return TaskText("An agent for the wumpus world", blocks, watching)
 
 
 def _cave(setting: Setting) -> Iterator[str]:

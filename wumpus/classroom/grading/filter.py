@@ -110,7 +110,7 @@ TASK = TaskText(
         ),
         glossary(
             {
-                "`prior`": "`{state: probability}` at step 0, before any move",
+                "`prior`": "`{state: probability}` at step 0, which is not observed",
                 "`transition[a][b]`": "the probability that the state a is followed by b",
                 "`sensor[s][o]`": "the probability of the observation o in the state s",
                 "`observations`": "a list, for the steps 1, 2 and so on; `None` where nothing was "
@@ -119,6 +119,10 @@ TASK = TaskText(
             }
         ),
         Verbatim(EXAMPLE),
+        with_code(
+            "The steps are numbered as in the textbook. The manual's `DynamicNetwork.filter` can "
+            "observe step 0 too, so give it an empty first step to get the same answers."
+        ),
         way_to_start(
             "Keep one belief, and take the steps in turn: predict, weigh by the observation, and "
             f"normalise. The longest cases have {LONG:,} steps."

@@ -96,6 +96,7 @@ class TaskText(NamedTuple):
 
     title: str
     blocks: Sequence[Block]
+    in_a_terminal: str = ""  # a command that helps; a lab has a button in its place
 
 
 class Assignment(Protocol):

@@ -11,6 +11,7 @@ HONESTY = with_code(
 GETTING_THE_PROGRAM = Section(
     "Get the program",
     [
+        with_code("If you were given `lab.html`, you can do it all there, with only a browser."),
         with_code(
             "The command `wumpus` comes with the project `wumpus-bayes`, which needs Python 3.11 "
             "or later. Get the project's folder from your lecturer, and run this inside it:"
@@ -32,8 +33,9 @@ def handout(assignment: Assignment, command: str, time_limit: float) -> Section:
         checking += " Your real grade may come from other cases of the same kinds."
     check = Section("Check your work", [Verbatim(command), checking], "whole")
     marks = how_it_is_marked(assignment, time_limit)
-    title, task = assignment.task
-    return Section(title, [start, *task, marks, GETTING_THE_PROGRAM, check])
+    title, task, in_a_terminal = assignment.task
+    blocks = [start, *task, with_code(in_a_terminal), marks, GETTING_THE_PROGRAM, check]
+    return Section(title, blocks)
 
 
 def how_it_is_marked(assignment: Assignment, time_limit: float) -> Section:

@@ -122,11 +122,13 @@ TASK = TaskText(
         *(node.story for node in STORY),
         glossary({f"`{n.name}`": f"{n.meaning}: {', '.join(n.states)}" for n in STORY}),
         way_to_start(
-            "The starter has these variables, with no arrows and no numbers. Open it in GeNIe, or "
-            "run `bayes explore network.xdsl` and choose Edit. Draw an arrow from each direct "
-            "cause to its effect, and no others. Then fill in the tables, and save the file."
+            "The starter has these variables, with no arrows and no numbers. Open it in the "
+            "explorer, and choose Edit. Draw an arrow from each direct cause to its effect, and no "
+            "others. Then fill in the tables."
         ),
     ],
+    "To open the explorer, run `bayes explore network.xdsl`, and save the file when you have "
+    "finished. GeNIe can edit the file too.",
 )
 
 

@@ -1,4 +1,4 @@
-"""What the worker does: mark the student's work by the command's own code, or run their agent."""
+"""What the worker does: mark the student's work by the command's own code, or run it."""
 
 import io
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import gettempdir
 from typing import NamedTuple, TypeVar
 
-from bayes.documents import Paragraph, RichText, Section
+from bayes.documents import Block, Paragraph, RichText, Section, Verbatim
 from bayes.documents.elements import Element, element
 from bayes.documents.html import elements
 from bayes.pages.events import encoded
@@ -19,8 +19,10 @@ from wumpus.classroom.grading.grades import AssignmentOptions
 from wumpus.classroom.grading.marking import mark
 from wumpus.classroom.labs.timing import SLOWDOWN, TIMER, TimerWatchdog
 from wumpus.classroom.submissions.finding import find_one
+from wumpus.runner.failures import AgentFailed
 from wumpus.runner.isolation import Supervisor, in_this_process
 from wumpus.runner.loading import AgentFile
+from wumpus.runner.modules import UserModule
 from wumpus.runner.programs import AgentProgram
 from wumpus.viewer.state.executor import Send
 from wumpus.world import Replay
@@ -81,6 +83,30 @@ def check(name: str, options: AssignmentOptions, time_limit: float, work: Work, 
             button = element("button", "", "Watch this game", data_click=event)
             blocks[at] = block._replace(blocks=[*block.blocks, RichText(button)])
     send(Feedback(tuple(elements(blocks, level=3)), tuple(games.values())))
+
+
+def run_file(time_limit: float, work: Work, send: Send) -> None:
+    """Run the file as the main program, which a check does not, and say how that ended."""
+    TIMER.start()
+    file = AgentFile(work.saved())
+
+    def as_main() -> None:
+        (module := UserModule(file.path, file.folders)).run("__main__")
+        for _, error in module.errors:
+            if not isinstance(error, SystemExit):
+                raise error
+
+    def task(supervisor: Supervisor) -> Iterator[None]:
+        yield supervisor.load(as_main)
+
+    blocks: list[Block] = ["Your file ran to its end. Press Check to have it marked."]
+    try:
+        list(_run_timed(task, AgentProgram(work.name, None, file, SLOWDOWN * time_limit)))
+    except AgentFailed as error:
+        trace = "\n".join(error.failure.short_traceback)
+        blocks = [Paragraph(f"Your file stopped: {error}", "notice"), trace and Verbatim(trace)]
+    TIMER.report()
+    send(Feedback(tuple(elements(blocks)), ()))
 
 
 def run_work(

@@ -40,7 +40,7 @@ def lab_page(
     """The lab as one HTML file. A copy of Pyodide at `runtime` holds the editor too."""
     from wumpus.viewer.page import hosts
 
-    wanted, (title, task), setting = assignment.wanted, assignment.task, options.setting
+    wanted, (title, task, _), setting = assignment.wanted, assignment.task, options.setting
     kind = "agent" if wanted == AN_AGENT else "code" if wanted.is_code else "network"
     starter = wanted.starter_file.read_text("utf-8")
     trees = list(elements([*task, how_it_is_marked(assignment, time_limit)], level=3))
@@ -160,7 +160,8 @@ def _buttons(state: LabState) -> Element:
     def button(label: str, action: str, tip: str, classes: str = "") -> Element:
         return element("button", classes, label, data_local=action, title=tip)
 
-    guests = {
+    trials = {
+        "code": button("Run", "run", "Run your file, and show what it prints"),
         "agent": button("Watch", "watch", "Your agent in the cave, with its beliefs"),
         "network": button(
             "Edit in the explorer", "explore", "Draw the arrows, and fill the tables"
@@ -171,7 +172,7 @@ def _buttons(state: LabState) -> Element:
         "div",
         "buttons",
         button("Check", "check", "Mark your work on practice cases [Ctrl+Enter]", "main"),
-        guests.get(state.lab.kind),
+        trials[state.lab.kind],
         button("Download", "download", f"Save {state.lab.starter.name}, to hand in [Ctrl+S]"),
         element("button", "", "Open", data_open=OPEN_FILE, title="Replace your work by a file"),
         button("Start again", "reset", "Replace your work by the starter"),
@@ -183,13 +184,14 @@ def _results(state: LabState) -> Content:
     news: list[Content] = []
     if state.checking:
         stop = element("button", "", "Stop", data_click=encoded({"type": "stop"}))
-        news.append(element("p", "checking", "Checking… ", stop))
+        doing = "Checking… " if state.checked else "Running… "
+        news.append(element("p", "checking", doing, stop))
     if state.problem:
         news.append(element("p", "notice", state.problem))
     if late := state.late:
         news.append(element("p", "notice", f"Your code gave {late.message}. It had reached:"))
         news.append(element("pre", "", "\n".join(late.short_traceback)))
-        if state.checking:
+        if state.checking and state.checked:
             advice = "The other cases are still being tried."
             news.append(element("p", "", f"{advice} If this is an endless loop, press Stop."))
     feedback = state.feedback and [element("h2", "", "Feedback"), state.feedback.elements]

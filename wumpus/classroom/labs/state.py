@@ -19,7 +19,7 @@ from wumpus.runner.failures import Failure
 from wumpus.runner.programs import LONGEST_TIME_LIMIT
 from wumpus.runner.source import source_text
 from wumpus.viewer.page.workers import WebExecutor
-from wumpus.viewer.state.executor import Task
+from wumpus.viewer.state.executor import Job, Task
 from wumpus.viewer.state.players import USERS_WORKER
 from wumpus.world import InvalidSetting
 
@@ -49,7 +49,7 @@ class LabState:
 
     lab: Lab
     executor: WebExecutor = field(default_factory=WebExecutor)
-    checked: Work | None = None  # what the feedback is on
+    checked: Work | None = None  # what the feedback is on; None if the file was only run
     checking: Task[Feedback] | None = None
     feedback: Feedback | None = None
     printed: str = ""
@@ -66,6 +66,12 @@ class LabState:
         self.runs += 1
         return self.lab.starter._replace(text=text)
 
+    def ask_worker(self, job: Job) -> None:
+        """Start a check or a run, in the place of any that is under way."""
+        if self.checking:
+            self.executor.end(USERS_WORKER)
+        self.checking, self.feedback = self.executor.submit_to(USERS_WORKER, job), None
+
     def follow_worker(self) -> None:
         executor = self.executor
         notes, executor.notes = executor.notes, []
@@ -81,7 +87,8 @@ class LabState:
         if (task := self.checking) and task.done:
             self.checking = None
             if task.error:
-                self.problem = f"The check did not finish: {task.error}. Your work is safe."
+                what = "check" if self.checked else "run"
+                self.problem = f"The {what} did not finish: {task.error}. Your work is safe."
             else:
                 self.feedback, self.late = task.result(), None
 
@@ -108,11 +115,14 @@ def hear_worker(state: LabState, worker: int, text: str) -> None:
 def check(state: LabState, text: str, seed: str) -> None:
     lab = state.lab
     options = lab.options._replace(seed=_whole_number(seed))
-    if state.checking:
-        state.executor.end(USERS_WORKER)
     state.checked = state.begin(text)
-    job = partial(checking.check, lab.name, options, lab.time_limit, state.checked)
-    state.checking, state.feedback = state.executor.submit_to(USERS_WORKER, job), None
+    state.ask_worker(partial(checking.check, lab.name, options, lab.time_limit, state.checked))
+
+
+@EVENTS.add
+def run(state: LabState, text: str, seed: str) -> None:
+    state.checked = None
+    state.ask_worker(partial(checking.run_file, state.lab.time_limit, state.begin(text)))
 
 
 @EVENTS.add

@@ -46,7 +46,7 @@ def whereabouts(game: Game) -> str:
 
 def _in_words(tile: Tile) -> str:
     visited = tile.kind in (TileKind.FLOOR, TileKind.BREEZE_NODE)
-    number = "" if tile.number == "?" else tile.number
+    number = "" if tile.number == "?" or tile.dotted else tile.number  # a dotted one's word has it
     marks = ["the way out" if mark == "ladder" else mark for mark in tile.marks]
     contents = [f"holds {thing.replace('-', ', ')}" for thing in tile.contents]
     safest = "safest" if tile.safest and tile.word != "safest" else ""

@@ -125,13 +125,8 @@ class TileMap:
         tile = Tile(TileKind.CHANCE, level=round(100 * estimate), marks=marks)
         if tracking.particles:
             word = f"{percent(estimate, 0)}, exact {percent(exact, 0)}"
-            covered = self.truth and self.truth.contents(
-                square
-            )  # such a tile has no room for words
-            number = percent(estimate, 0) if covered else ""
-            return tile._replace(
-                number=number, word=word, marks=tuple(m for m in marks if m != "ladder")
-            )
+            marks = tuple(mark for mark in marks if mark != "ladder")  # it would cover the words
+            return tile._replace(number=percent(estimate, 0), word=word, marks=marks, dotted=True)
         return tile._replace(number=percent(exact, 0), word="visited" if visited else "")
 
     def _tracked_chances(self, square: Square, tracking: Tracking) -> tuple[float, float]:

@@ -58,6 +58,7 @@ class Tile(NamedTuple):
     contents: tuple[str, ...] = ()  # what is really here
     edges: tuple[int, ...] = ()  # a node's arrows, as angles to its neighbours in degrees
     differs: bool = False  # the number is an agent's own, and is not the exact one
+    dotted: bool = False  # particles fill its middle, so its word or else its number goes below
 
 
 class Tileset(NamedTuple):
@@ -199,6 +200,9 @@ def _draw_label(canvas: Canvas, tile: Tile, colour: Colour) -> None:
         canvas.sprite("icon-check", middle, 28, mix(colour, theme.MINT, 0.55))
     elif proof:
         canvas.sprite(proof, middle, 38 if word else 48)
+    elif tile.dotted:
+        if not word and side >= NUMBERED:
+            canvas.text(tile.number, (50, 79), TextStyle(21, True), ink, "center")
     elif tile.number and side >= NUMBERED:
         size = (17 if tile.muted else 29) if side >= CAPTIONED else (26 if tile.muted else 33)
         _draw_fitted(canvas, tile.number, middle, TextStyle(size, not tile.muted), ink)

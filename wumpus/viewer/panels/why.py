@@ -18,7 +18,14 @@ from wumpus.viewer.ui.boxes import Box, columns, cut_top
 from wumpus.viewer.ui.canvas import Canvas
 from wumpus.viewer.ui.flow import FlowLayout
 from wumpus.viewer.ui.theme import BODY, LABEL, LEAD, SMALL, TextStyle
-from wumpus.viewer.working import Remark, probabilities, reason_for_prior, remarks, wumpus_remarks
+from wumpus.viewer.working import (
+    Remark,
+    probabilities,
+    reason_for_prior,
+    remarks,
+    risk_remarks,
+    wumpus_remarks,
+)
 
 
 def explanation_of(
@@ -39,10 +46,14 @@ def draw_why(canvas: Canvas, box: Box, session: Session, why: SquareExplanation 
     if chances := probabilities(why):
         flow.row(28, partial(_draw_probabilities, canvas, chances))
     if session.wanders and session.overlay in TRACKED and why.has_probabilities:
-        for remark in wumpus_remarks(why):  # the board shows no pits, so they would only distract
+        # The board shows no pits, so their layouts would only distract.
+        for remark in wumpus_remarks(why) + risk_remarks(why):
             _add_remark(flow, remark, SMALL)
         flow.draw(view.page, view.turn_to)
         return
+    risks = risk_remarks(why) if session.overlay is Overlay.RISK else []
+    for remark in risks:
+        _add_remark(flow, remark, SMALL)
     if reason := reason_for_prior(why):
         _add_remark(flow, reason, LEAD)
     words = FlowLayout(canvas, flow.room)
@@ -52,7 +63,7 @@ def draw_why(canvas: Canvas, box: Box, session: Session, why: SquareExplanation 
         flow.extend(words)
         add_layouts(flow, why, why.layouts, title="The same by enumeration")
     elif why.layouts:
-        add_layouts(flow, why, why.layouts, reserve=words.height)
+        add_layouts(flow, why, why.layouts, reserve=words.height, title="The pit" if risks else "")
         flow.extend(words)
     else:
         flow.extend(words)

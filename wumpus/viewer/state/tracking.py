@@ -13,6 +13,7 @@ from bayes.model import Table
 from bayes.temporal.particles import particle_step, resample
 from bayes.temporal.transitions import StateNumbers
 from wumpus.knowledge import Beliefs
+from wumpus.knowledge.beliefs.posterior import BeliefsGivenSize
 from wumpus.knowledge.beliefs.wandering import (
     FilteredWumpus,
     WumpusModel,
@@ -37,8 +38,12 @@ class ExactStep(NamedTuple):
         return {Phase.BEFORE: self.before, Phase.MOVED: self.spread}.get(phase, self.after)
 
 
+def likeliest_size(beliefs: Beliefs) -> BeliefsGivenSize:
+    return max(beliefs.sizes, key=lambda size: size.weight)
+
+
 def likeliest_model(beliefs: Beliefs) -> WumpusModel:
-    wumpus = max(beliefs.sizes, key=lambda size: size.weight).wumpus
+    wumpus = likeliest_size(beliefs).wumpus
     assert isinstance(wumpus, FilteredWumpus)
     return wumpus.model
 

@@ -58,6 +58,8 @@ def test_print_and_a_traceback_show(pits):
     results = pits.check("def pit_probabilities(size, *_):\n    print('<b>', size)\n    1 / 0\n")
     assert "What your code printed <b> (2, " in results
     assert "ZeroDivisionError" in results and "pits.py, line 3, in pit_probabilities" in results
+    pits.write("if __name__ == '__main__': print(6 * 7)").click("Run")
+    expect(pits.page.locator(".printed")).to_have_text("42", **LONG)
 
 
 def test_calling_our_inference_is_flagged(pits):

@@ -1,6 +1,7 @@
 """The lab's Python, with this process standing in for the script and the worker."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -10,11 +11,12 @@ from pathlib import Path
 import pytest
 
 import bayes
+from bayes.documents import as_text
 from bayes.documents.elements import text_of
 from bayes.documents.html import elements
 from bayes.explorer.document import Document
 from bayes.explorer.open_save import written
-from wumpus.classroom.grading.assignments import assignment_named
+from wumpus.classroom.grading.assignments import ASSIGNMENTS, assignment_named
 from wumpus.classroom.grading.feedback import feedback_page
 from wumpus.classroom.grading.grades import AssignmentOptions
 from wumpus.classroom.grading.marking import mark
@@ -52,8 +54,8 @@ def session(original, monkeypatch):
     return resume(original, "")
 
 
-def checked(session, text, seed="0"):
-    for worker, job in ask(session, "check", text=text, seed=seed)["orders"]:
+def checked(session, text, seed="0", button="check"):
+    for worker, job in ask(session, button, text=text, seed=seed)["orders"]:
         posts = []
         workers.work(job, posts.append)
         for post in posts:
@@ -81,6 +83,35 @@ def test_the_feedback_is_the_commands(session, sample, tmp_path):
 )
 def test_odd_work_gets_feedback(session, text, words):
     assert words in checked(session, session.state.lab.starter.text if text is None else text)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (None, ["0.2 should be about 0.8621", "ran to its end"]),
+        ("print(6 * 7)\nexit()", ["42", "ran to its end"]),
+        ("def f(): print(6 * 7)\nf()\n1 / 0", ["42", "ZeroDivisionError", "line 3", "→ 1 / 0"]),
+        ("def f(:", ["Your file stopped: SyntaxError"]),
+    ],
+)
+def test_run_shows_what_the_main_program_prints_and_how_it_ends(session, text, words):
+    main_module = sys.modules["__main__"]
+    page = checked(session, text or session.state.lab.starter.text, button="run")
+    assert all(each in page for each in words) and "of 100 points" not in page
+    assert sys.modules["__main__"] is main_module
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_a_lab_names_no_command_since_its_student_has_no_terminal(name):
+    assignment = assignment_named(name, AssignmentOptions(episodes=60))
+    text = as_text(assignment.task.blocks) + assignment.wanted.starter_file.read_text("utf-8")
+    assert not re.search(r"wumpus (grade|play)|bayes explore", text)
+
+
+def test_a_starter_with_another_docstring_is_still_the_starter(session):
+    older = session.state.lab.starter.text.replace("pits?", "pits? Check your work.", 1)
+    assert older != session.state.lab.starter.text
+    assert "the starter file, unchanged" in checked(session, older)
 
 
 def test_a_call_that_needs_the_browsers_allowance_is_warned_of(session, monkeypatch):

@@ -43,7 +43,7 @@ def test_a_practice_sheet_checks_each_answer_and_then_offers_the_solution(browse
         for exercise, section in zip(exercises, page.locator("section").all(), strict=True):
             offer = section.get_by_text("Show the solution")
             section.get_by_role("button").first.click()
-            assert "Type a number" in section.inner_text() and not offer.is_visible()
+            assert "Type a " in section.inner_text() and not offer.is_visible()
             parts = [part for part in exercise.parts if part.is_marked]
             for part, box in zip(parts, section.locator(".check").all(), strict=True):
                 if part.choices:
@@ -62,4 +62,31 @@ def test_a_practice_sheet_checks_each_answer_and_then_offers_the_solution(browse
             assert not section.locator(".answer").first.is_visible()
             offer.click()
             assert section.locator(".answer").first.is_visible()
+        verdicts = page.get_by_role("status")
+        page.reload()
+        assert set(verdicts.all_inner_texts()) == {"Correct."}
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_practice_sheet_says_what_form_to_type_and_keeps_only_its_own_answers(browser, tmp_path):
+    def write(seed):
+        exercises = make_exercises(kinds=["bayes-rule"], seed=seed)
+        return write_exercises(exercises, tmp_path / "p.html", practice=True, force=True)[0]
+
+    with browser.new_page() as page:
+        page.goto(write(1).as_uri())
+        field, verdict = page.get_by_role("textbox").first, page.get_by_role("status").first
+        for typed in "1/3", "31%", "31", "0x0", "":
+            field.fill(typed)
+            field.press("Enter")
+            assert "For 1/3 or 33.3%, type 0.333" in verdict.inner_text()
+        assert not page.get_by_text("Show the solution").is_visible()
+        for typed in " .196 ", "0,196", "1.96e-1":
+            field.fill(typed)
+            field.press("Enter")
+            assert verdict.inner_text() == "Correct."
+        field.fill("0.5")  # and not checked
+        page.reload()
+        assert (field.input_value(), verdict.inner_text()) == ("0.5", "")
+        page.goto(write(2).as_uri())
+        assert field.input_value() == ""

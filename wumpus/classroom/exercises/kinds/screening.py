@@ -7,10 +7,16 @@ from typing import NamedTuple
 import bayes
 from bayes.documents import RichText, Tabular, joined, number
 from bayes.working import EnumerationWorking
-from wumpus.classroom.exercises.exercise import Exercise, Part, Passage, is_informative, written_out
+from wumpus.classroom.exercises.exercise import (
+    UTILITY_RULE,
+    Exercise,
+    Part,
+    Passage,
+    is_informative,
+    written_out,
+)
 from wumpus.classroom.exercises.scenarios import Attempt, require
 
-UTILITY_RULE = "Give utilities to one decimal place."
 UTILITY_TOLERANCE = 0.15  # rounding the answer, and the posterior before it, costs up to 0.1
 
 UtilitiesByAction = dict[str, dict[bool, int]]  # for each action, with the cause and without

@@ -37,11 +37,11 @@ behaviours.lab = (client) => {
   addEventListener("pageshow", (shown) => shown.persisted && follow());
   addEventListener("beforeunload", (leaving) => atRisk && leaving.preventDefault());
 
-  for (const type of ["check", "watch", "explore"]) {
+  for (const type of ["check", "run", "watch", "explore"]) {
     client.actions[type] = () => {
       const seed = /** @type {HTMLInputElement} */ (client.find(".seed")).value || "0";
       client.send({ type, text: editor.text, seed });
-      if (type === "check") client.find(".results")?.scrollIntoView({ block: "nearest" });
+      if (type === "check" || type === "run") client.find(".results")?.scrollIntoView({ block: "nearest" });
     };
   }
   client.actions.download = () => {
