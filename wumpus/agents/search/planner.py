@@ -32,6 +32,7 @@ from wumpus.world import START, Percept, Pose, Rules, only
 BUDGET = 60  # positions
 LEAVING_FACTOR = 8  # multiplies the budget while leaving leads narrowly, since leaving is final
 SHOT_SURCHARGE = 5  # positions charged in addition for one whose estimate has to weigh shots
+HIDDEN_SIZE_FACTOR = 2  # multiplies the charge, since beliefs are then a mixture over sizes
 MOST_CANDIDATES = 3  # of each kind, for the decision itself
 # These three are shares of the gold's reward.
 FIRST_MARGIN = 0.12  # how far an option's estimate may trail the best and still be searched
@@ -178,7 +179,8 @@ class DepthLimitedSearch(Expectimax):
             decision = valued_decision(state.knowledge.at(pose))
             self._greedy_decisions[state, pose] = decision
             weighs_shots = any(each.kind is Kind.SHOOT for each in decision.options)
-            self._spent += 1 + SHOT_SURCHARGE if weighs_shots else 1
+            charge = 1 + SHOT_SURCHARGE if weighs_shots else 1
+            self._spent += charge * (HIDDEN_SIZE_FACTOR if self.rules.size_hidden else 1)
         return self._greedy_decisions[state, pose]
 
 
