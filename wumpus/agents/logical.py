@@ -29,6 +29,8 @@ def decide_by_proof(knowledge: Knowledge) -> AgentDecision:
 
         shot = max(shots(knowledge, guarded), key=merit)
         reason = f"{shot.target} has no pit, so a shot makes it safe, hit or miss."
+        if knowledge.rules.noise:
+            reason = f"If my percepts are right, {reason}"
         return AgentDecision.of(knowledge, shot, reason)
 
     reason = "No unvisited square is proved safe, so I leave."

@@ -70,7 +70,7 @@ def test_no_command_writes_over_a_file_in_a_folder_that_it_reads(shell, capsys):
     assert Path("caves/a.txt").read_text() == before
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 def test_a_full_disk_is_named(shell):
     assert "/dev/full: No space left" in shell.error("sample asia -o /dev/full")
     program = "import sys, bayes.cli; sys.exit(bayes.cli.main(['sample', 'asia']))"
@@ -85,6 +85,6 @@ def test_a_full_disk_is_named(shell):
     [("titanic.csv", 891, 8), ("mushrooms.csv.gz", 8124, 23), ("sachs.tsv.gz", 5400, 11)],
 )
 def test_a_network_is_learnt_from_each_public_table(shell, public_data, name, cases, columns):
-    found = shell.json(f"learn {public_data / 'tables' / name} -o n.bif")
+    found = shell.json(f"learn {(public_data / 'tables' / name).as_posix()} -o n.bif")
     assert found["cases"] == cases and len(found["arrows"]) >= columns // 2
     assert len(bayes.load("n.bif").variables) == columns

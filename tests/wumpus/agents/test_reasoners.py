@@ -154,3 +154,10 @@ def test_students_maps_play_to_their_end(public_data, play, course, name):
     outcomes = [play(name, RULES[course], 0, cave=load_map(file)).outcome for file in files]
     assert len(outcomes) == 11
     assert name == "random" or Outcome.TIME_OUT not in outcomes
+
+
+def test_under_noise_a_shot_is_not_called_safe_outright():
+    start = {(1, 1): False}, {(1, 1): True}
+    assert decide("logical", AIMA, *start).reason.startswith("(2, 1) has no pit")
+    noisy = decide("logical", replace(AIMA, noise=0.1), *start)
+    assert noisy.reason.startswith("If my percepts are right, (2, 1) has no pit")

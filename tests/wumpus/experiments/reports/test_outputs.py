@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 from html import unescape
 from pathlib import Path
@@ -100,7 +101,8 @@ def test_odd_names_stay_text(wumpus, climber):
     page = Path("r.html").read_text(encoding="utf-8")
     assert "<script" not in page and "<script>[red]" in unescape(page)
     assert re.findall(r'(?:src|href)="(\w+)', page) == ["data"] * 4
-    assert "wumpus compare" in page and "wumpus play --agent safest --seed" in page
+    assert "wumpus play --agent safest --seed" in page
+    assert ("wumpus compare" in page) == (os.name != "nt")  # Windows has no safe quoting for a $
 
 
 def test_an_exact_sweeps_report(wumpus):
