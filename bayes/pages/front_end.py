@@ -51,8 +51,7 @@ class FrontEnd(NamedTuple):
         """One ES module, for the host "server", "widget" or "exported"."""
         shared = [STATIC / name for name in SHARED_MODULES]
         guests = self.guest.scripts if self.guest else ()
-        paths = [*shared, *self.scripts, *guests, STATIC / f"{host}.js"]
-        return LOCAL_IMPORT.sub("", "\n".join(path.read_text("utf-8") for path in paths))
+        return joined_scripts(*shared, *self.scripts, *guests, STATIC / f"{host}.js")
 
     def settings(self) -> dict[str, object]:
         """What the script needs to put the page in an element."""
@@ -104,6 +103,11 @@ class FrontEnd(NamedTuple):
     def _styles(self) -> str:
         sheets = (STATIC / "host.css", *self.style_sheets)
         return "\n".join(path.read_text("utf-8") for path in sheets)
+
+
+def joined_scripts(*paths: Path) -> str:
+    """Some scripts as one, without their imports of each other."""
+    return LOCAL_IMPORT.sub("", "\n".join(path.read_text("utf-8") for path in paths))
 
 
 def _data_url(kind: str, content: bytes) -> str:

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from bayes.documents import Block, Paragraph, Prompt, RichText, Section, counted, html_page
 from bayes.documents.elements import Element, element
-from bayes.pages.front_end import LOCAL_IMPORT, STATIC
+from bayes.pages.front_end import STATIC, joined_scripts
 from wumpus.classroom.exercises.exercise import (
     PROBABILITY_RULE,
     UTILITY_RULE,
@@ -98,8 +98,7 @@ def practice_page(exercises: Sequence[Exercise], title: str) -> str:
         blocks.append(Section(f"{count}. {exercise.title}", [*exercise.given, *asked, solution]))
     static = Path(__file__).with_name("static")
     style = (static / "practice.css").read_text("utf-8")
-    scripts = STATIC / "storage.js", static / "practice.js"
-    script = LOCAL_IMPORT.sub("", "\n".join(file.read_text("utf-8") for file in scripts))
+    script = joined_scripts(STATIC / "storage.js", static / "practice.js")
     return html_page(f"{title}: practice", Section(title, blocks), style=style, script=script)
 
 
