@@ -12,6 +12,7 @@ from wumpus.world import Action, Percept, Square
 GRABBING = "It glitters: grab it."
 GOING_HOME = "I have the gold: take it home."
 NO_WAY_ON = "No unvisited square can be survived, so I leave."
+IF_RIGHT = "if the readings are right"  # is said of every proof from noisy readings
 
 
 class Kind(StrEnum):

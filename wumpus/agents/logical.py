@@ -1,7 +1,7 @@
 """The agent that acts on entailment alone, and two that take a risk where it would leave."""
 
 from wumpus.agents.agent import Reasoner
-from wumpus.agents.decisions import AgentDecision, Kind, Option
+from wumpus.agents.decisions import IF_RIGHT, AgentDecision, Kind, Option
 from wumpus.agents.options import fetch, go, leave, route_to, shots, take_the_gold
 from wumpus.knowledge import Knowledge, believe, deduce, memoized
 from wumpus.knowledge.beliefs.posterior import TIE
@@ -17,8 +17,7 @@ def decide_by_proof(knowledge: Knowledge) -> AgentDecision:
         return take_the_gold(knowledge, fetch(knowledge, proved.safe))
     if safe := proved.safe & frontier:
         option = go(knowledge, safe, 0.0)
-        reason = f"{option.target} is the nearest square proved safe."
-        return AgentDecision.of(knowledge, option, reason)
+        return _on_proof(knowledge, option, f"{option.target} is the nearest square proved safe.")
 
     guarded = frontier & proved.no_pit  # only the wumpus may be in the way
     if guarded and knowledge.has_arrow and not knowledge.wumpus_wanders:
@@ -29,9 +28,7 @@ def decide_by_proof(knowledge: Knowledge) -> AgentDecision:
 
         shot = max(shots(knowledge, guarded), key=merit)
         reason = f"{shot.target} has no pit, so a shot makes it safe, hit or miss."
-        if knowledge.rules.noise:
-            reason = f"If my percepts are right, {reason}"
-        return AgentDecision.of(knowledge, shot, reason)
+        return _on_proof(knowledge, shot, reason)
 
     reason = "No unvisited square is proved safe, so I leave."
     if guarded and knowledge.wumpus_wanders:
@@ -39,6 +36,13 @@ def decide_by_proof(knowledge: Knowledge) -> AgentDecision:
     if proved.contradictions:
         reason = "The percepts contradict each other and nothing is proved safe, so I leave."
     return AgentDecision.of(knowledge, leave(knowledge, proved.safe), reason)
+
+
+def _on_proof(knowledge: Knowledge, option: Option, reason: str) -> AgentDecision:
+    """A decision that rests on a proof. Under noise, its reason says what the proof assumes."""
+    if knowledge.rules.noise:
+        reason = f"{IF_RIGHT.capitalize()}, {reason}"
+    return AgentDecision.of(knowledge, option, reason)
 
 
 class Logical(Reasoner):
@@ -65,7 +69,7 @@ def decide_in_hope(knowledge: Knowledge) -> AgentDecision:
     if is_stuck(decision) and (no_pit := proved.no_pit & knowledge.frontier):
         option = go(knowledge, no_pit - proved.maybe_wumpus or no_pit)
         reason = f"{option.target} has no pit, and I hope that the wumpus keeps away."
-        decision = AgentDecision.of(knowledge, option, reason)
+        decision = _on_proof(knowledge, option, reason)
     square, facing = knowledge.pose
     target = ahead(square, facing)
     if decision.actions == (FORWARD,) and target in proved.maybe_wumpus and knowledge.has_arrow:

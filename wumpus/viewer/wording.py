@@ -15,7 +15,6 @@ ENDINGS = {
     Outcome.WUMPUS: "Eaten by the wumpus",
     Outcome.TIME_OUT: "Ran out of time",
 }
-IF_RIGHT = "if the readings are right"  # is said of every proof from noisy readings
 UNREADABLE = "Its beliefs and reason cannot be read: {}"
 WAIT = "wait (a grab with nothing to take)"  # the rules have no action for waiting
 BEYOND_LOGIC = "This choice rests on probabilities, which the other overlays show."

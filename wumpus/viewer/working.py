@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from bayes.documents import number, percent
+from wumpus.agents.decisions import IF_RIGHT
 from wumpus.knowledge import PitLayout, PitLayouts
 from wumpus.viewer.state.analysis import SquareExplanation
 from wumpus.viewer.tracking_words import arithmetic, risk_arithmetic
-from wumpus.viewer.wording import IF_RIGHT, share
+from wumpus.viewer.wording import share
 from wumpus.world import START
 from wumpus.world.phrases import in_words
 

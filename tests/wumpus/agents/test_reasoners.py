@@ -156,8 +156,18 @@ def test_students_maps_play_to_their_end(public_data, play, course, name):
     assert name == "random" or Outcome.TIME_OUT not in outcomes
 
 
-def test_under_noise_a_shot_is_not_called_safe_outright():
-    start = {(1, 1): False}, {(1, 1): True}
-    assert decide("logical", AIMA, *start).reason.startswith("(2, 1) has no pit")
-    noisy = decide("logical", replace(AIMA, noise=0.1), *start)
-    assert noisy.reason.startswith("If my percepts are right, (2, 1) has no pit")
+@pytest.mark.parametrize(
+    ("name", "wander", "stench", "claim"),
+    [
+        ("logical", 0, False, "is the nearest square proved safe"),
+        ("logical", 0, True, "has no pit, so a shot"),
+        ("safest", 0.1, False, "has no pit, and I hope"),
+    ],
+)
+def test_under_noise_every_proof_says_what_it_assumes(name, wander, stench, claim):
+    rules = replace(AIMA, wander=wander)
+    start = {(1, 1): False}, {(1, 1): stench}
+    plain = decide(name, rules, *start).reason
+    assert claim in plain
+    noisy = decide(name, replace(rules, noise=0.1), *start).reason
+    assert noisy == f"If the readings are right, {plain}"

@@ -4,13 +4,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bayes.documents import percent
+from wumpus.agents.decisions import IF_RIGHT
 from wumpus.knowledge.beliefs.network import network_squares
 from wumpus.runner.self_report import TOLERANCE
 from wumpus.viewer.board.tiles import PATTERNS, Tile, TileKind
 from wumpus.viewer.state.analysis import Overlay, Phase, PositionAnalysis, verdict
 from wumpus.viewer.state.tracking import Tracking, tables_of
 from wumpus.viewer.ui.boxes import clamp
-from wumpus.viewer.wording import IF_RIGHT, believed_and_exact
+from wumpus.viewer.wording import believed_and_exact
 from wumpus.world import NO_SQUARES, START, Game, Heading, Size, Square, Squares, ahead
 
 OwnPits = tuple[tuple[Square, float], ...]  # what a user's agent says that it believes

@@ -4,12 +4,12 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from wumpus.agents.decisions import IF_RIGHT
 from wumpus.viewer.ui import theme
 from wumpus.viewer.ui.boxes import Box, Point, inset
 from wumpus.viewer.ui.canvas import Canvas, Medium
 from wumpus.viewer.ui.shapes import Picture
 from wumpus.viewer.ui.theme import Colour, TextStyle, mix
-from wumpus.viewer.wording import IF_RIGHT
 
 TILE = Box(0, 0, 100, 100)
 FACE = inset(TILE, 2.5)

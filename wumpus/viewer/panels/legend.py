@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from wumpus.agents.decisions import IF_RIGHT
 from wumpus.viewer.board.tiles import Tile, TileKind, Tileset
 from wumpus.viewer.state.analysis import TRACKED, Overlay
 from wumpus.viewer.state.session import Mode, Session
@@ -12,7 +13,6 @@ from wumpus.viewer.ui import theme
 from wumpus.viewer.ui.boxes import Box, columns, cut_grid, cut_left, cut_top
 from wumpus.viewer.ui.canvas import Canvas
 from wumpus.viewer.ui.theme import CAPTION, HEADING, LABEL, SMALL
-from wumpus.viewer.wording import IF_RIGHT
 
 SCALES = {
     Overlay.RISK: "P(pit ∨ wumpus)",
