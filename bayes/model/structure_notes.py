@@ -59,9 +59,14 @@ def _noted(network: NotedNetwork, child: str, key: str) -> list[tuple[Arrow, flo
         entries = (entry.partition(":") for entry in text.split(","))
         numbers = {unquote(name.strip()): float(share or 1) for name, _, share in entries}
     except ValueError:
-        fault = f"the property {key} of {child!r} must read like 'A: 0.9, B: 1', not {text!r:.80}"
-        raise InvalidNetwork(fault, child) from None
+        raise damaged_note(key, child, text, "A: 0.9, B: 1") from None
     return [((p, child), numbers[p]) for p in network.parents[child] if p in numbers]
+
+
+def damaged_note(key: str, name: str, text: str, example: str) -> InvalidNetwork:
+    """The error for a node's note that cannot be read."""
+    fault = f"the property {key} of {name!r} must read like {example!r}, not {text!r:.80}"
+    return InvalidNetwork(fault, name)
 
 
 def with_hidden(network: NotedNetwork, hidden: Collection[str]) -> Metadata:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from bayes.model.factor import Factor, Table
 from bayes.model.metadata import Metadata
-from bayes.model.structure_notes import UNSEEN, NotedNetwork
+from bayes.model.structure_notes import UNSEEN, NotedNetwork, damaged_note
 
 INITIAL_UNSEEN = "initial_rows_without_cases"  # the same, for a dynamic network's first step
 ROUNDING = 1e-3  # the note has three digits, and another program may save the table with few
@@ -41,11 +41,11 @@ def unseen_rows(network: NotedNetwork, name: str) -> NDArray[np.bool]:
     if (note := network.metadata.node(name).properties.get(UNSEEN)) is None:
         return np.zeros((), bool)
     cpt = network.factors[name]
-    is_uniform = np.asarray(np.ptp(cpt.table, axis=-1) < ROUNDING)
     try:
         noted = _noted_entries(note, cpt)
-    except ValueError:  # the note is damaged, so any row that says nothing may be meant
-        return is_uniform
+    except ValueError:
+        raise damaged_note(UNSEEN, name, note, "A: yes no, - 0.5") from None
+    is_uniform = np.ptp(cpt.table, axis=-1) < ROUNDING
     is_unchanged = abs(cpt.table.max(axis=-1) - noted) < ROUNDING
     return np.asarray((noted > 0) & (is_uniform | is_unchanged))
 

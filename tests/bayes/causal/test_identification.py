@@ -305,7 +305,7 @@ def test_rows_without_a_case_are_followed_through_edits():
     filled = reordered.replace(reordered.nodes["Cured"].with_probability(True, 0.7, row))
     assert filled.effect("Cured", {"Treated": True})[True] == pytest.approx(0.7 / 3 + 2 / 3)
     damaged = fitted.annotate("Cured", properties={"rows_without_cases": "x---"})
-    with pytest.raises(NotIdentifiable, match="no case fell"):
+    with pytest.raises(bayes.InvalidNetwork, match="rows_without_cases of 'Cured' must read like"):
         damaged.do({"Treated": True})
 
 
