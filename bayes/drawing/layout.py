@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, combinations, pairwise
 from math import fsum
 from random import Random
@@ -29,13 +31,14 @@ class Site(NamedTuple):
     layer: int
 
 
-class GraphLayout(NamedTuple):
+@dataclass(frozen=True)
+class GraphLayout:
     """Each variable's place, and the places that each arrow joins, from parent to child."""
 
     places: dict[str, Site]
     routes: list[list[Site]]
 
-    @property
+    @cached_property
     def crossings(self) -> int:
         """How often two arrows change places between one layer and the next."""
         pairs = combinations((step for route in self.routes for step in pairwise(route)), 2)

@@ -69,7 +69,8 @@ def at_own_positions(network: NetworkData, sizes: CardSizes) -> Placement | None
 
 def in_layers(network: NetworkData, sizes: CardSizes) -> Placement:
     """Causes above effects."""
-    places, routes = lay_out(network, {name: size.width + SIDE_GAP for name, size in sizes.items()})
+    layout = lay_out(network, {name: size.width + SIDE_GAP for name, size in sizes.items()})
+    places, routes = layout.places, layout.routes
     heights = [0.0] * (1 + max(site.layer for site in places.values()))
     for name, site in places.items():
         heights[site.layer] = max(heights[site.layer], sizes[name].height)
