@@ -57,11 +57,7 @@ STILL_THERE = UsualError(
 )
 
 # What the numbers of a query can be taken for, short of a slip.
-NUMERICAL = {
-    error.name
-    for error in (UNEXPLAINED, *vars(query).values())
-    if isinstance(error, UsualError) and not error.credit
-}
+NUMERICAL = {error.name for error in (UNEXPLAINED, *query.WRONG_NUMBERS)}
 
 EXAMPLE = """\
 >>> rain = {(("Rain", "yes"),): 0.25, (("Rain", "no"),): 0.75}

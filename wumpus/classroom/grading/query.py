@@ -58,6 +58,10 @@ ONE_OBSERVATION = UsualError(
 PARENTS_REVERSED = UsualError(
     "parents in the wrong order", "A table's key has the parents' states in the order of `parents`."
 )
+WRONG_NUMBERS = (
+    EVIDENCE_IGNORED, FORWARD_ONLY, NO_PRIOR, SWAPPED, UNWEIGHTED, ONE_OBSERVATION,
+    PARENTS_REVERSED,
+)  # fmt: skip
 REVERSED = UsualError(
     "states exchanged", "The numbers are right, but on the wrong states.", PARTIAL_CREDIT
 )
