@@ -11,6 +11,8 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import product
 
+from margins import mean_and_margin
+
 import wumpus
 from wumpus.agents import Kind
 from wumpus.agents.evaluation import PolicyEvaluation, consequences
@@ -37,10 +39,6 @@ def score(name, rules, size, seed):
     start = wumpus.Game.start(wumpus.random_cave(rules, seed, size), rules, seed)
     *_, (_, end) = run_episode(start, wumpus.AGENTS[name](wumpus.Briefing(rules, size, seed)))
     return end.score
-
-
-def mean_and_margin(values):
-    return statistics.fmean(values), 1.96 * statistics.stdev(values) / len(values) ** 0.5
 
 
 def starts(rules, size):

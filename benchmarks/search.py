@@ -22,6 +22,8 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from margins import mean_with_margin
+
 import wumpus
 from wumpus.agents import Kind
 from wumpus.agents.probabilistic import decide_by_utility
@@ -127,11 +129,6 @@ def advantage(known, rng):
     return worth(ours, LINES, rng) - worth(theirs, LINES, rng)
 
 
-def mean_with_margin(values):
-    margin = 1.96 * statistics.stdev(values) / len(values) ** 0.5
-    return f"{statistics.fmean(values):+.1f} ± {margin:.1f}"
-
-
 def paired(options):
     print("| caves | games | paired difference | advantage | searches | median | 95% under |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
@@ -144,7 +141,7 @@ def paired(options):
             for decision, took in decisions:  # a position met again is remembered, and not counted
                 if decision.knowledge not in seconds and in_doubt(decision.knowledge):
                     seconds[decision.knowledge] = took
-        gains = f"{mean_with_margin(differences)} | {mean_with_margin(advantages)}"
+        gains = f"{mean_with_margin(differences, '+')} | {mean_with_margin(advantages, '+')}"
         times = "too few | too few"
         if len(seconds) > 1:
             twentieths = statistics.quantiles(seconds.values(), n=20)

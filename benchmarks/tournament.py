@@ -7,20 +7,16 @@ The folder holds uci-tournament.tar.gz (the caves) and uci-tournament-best.csv (
 
 import argparse
 import csv
-import statistics
 import tarfile
 from pathlib import Path
+
+from margins import mean_with_margin
 
 import wumpus
 from wumpus.runner.episode import run_episode
 from wumpus.world import parse_map
 
 UCI = wumpus.RULES["uci"]
-
-
-def mean_with_margin(values):
-    margin = 1.96 * statistics.stdev(values) / len(values) ** 0.5
-    return f"{statistics.fmean(values):.1f} ± {margin:.1f}"
 
 
 def score(name, cave):
