@@ -12,7 +12,7 @@ from numpy.random import Generator
 from bayes.arguments import OnProgress
 from bayes.data.evidence_rows import UNOBSERVED, Codes
 from bayes.errors import DataError, ImpossibleEvidence, TooLarge
-from bayes.inference.junction_tree import JunctionTreeEngine, Plan, expected_counts
+from bayes.inference.junction_tree import ExpectedCounts, JunctionTreeEngine, Plan
 from bayes.learning.counts import Counts, added, count, log_likelihood, maximum_likelihood
 from bayes.model import NetworkData, Table
 
@@ -103,10 +103,11 @@ class EStep:
             return
         weights = np.ones(len(cases)) if weights is None else weights
         self.observed = count(network, cases[~partial], weights[~partial])
-        self._rows, first, which = distinct_rows(cases[partial])
+        rows, first, which = distinct_rows(cases[partial])
         self._row_numbers = np.flatnonzero(partial)[first]
         self._repeats = np.bincount(which, weights[partial])
-        self._weights = np.asfortranarray((relevant[:, self._row_numbers] * self._repeats).T)
+        by_family = np.asfortranarray((relevant[:, self._row_numbers] * self._repeats).T)
+        self._expected = ExpectedCounts(network, rows, by_family)
 
     def expected_counts(self, network: NetworkData) -> tuple[Counts, float]:
         """The counts that the network expects given the cases, and ln P(cases)."""
@@ -114,7 +115,7 @@ class EStep:
         if self.is_complete:
             return self.observed, fit
         try:
-            expected, logs = expected_counts(network, self._rows, self._weights)
+            expected, logs = self._expected.under(network)
         except ImpossibleEvidence as error:
             raise DataError(
                 f"{self._place(self._row_numbers.item(error.row or 0))}: this case is impossible"

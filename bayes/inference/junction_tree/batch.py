@@ -7,13 +7,13 @@ summing at all: each row picks its own slice of the tables that mention it.
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import accumulate, pairwise
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from bayes.data.evidence_rows import Codes
 from bayes.errors import ImpossibleEvidence
 from bayes.inference.junction_tree import propagation
 from bayes.inference.junction_tree.cliques import BATCH, BATCH_MARGINALS, Slot
@@ -32,7 +32,7 @@ from bayes.inference.junction_tree.patterns import (
 from bayes.inference.junction_tree.schedule import Contraction, TreePlan
 from bayes.inference.limits import MEMORY_LIMIT
 from bayes.inference.ordering import INTRACTABLE, Scope, Sizes
-from bayes.model import Evidence, NetworkData, Table
+from bayes.model import Evidence, Table
 from bayes.model.factor import aligned, logarithm
 
 MOST_ROWS = 2048  # in a chunk: enough to hide the cost of calling numpy
@@ -136,13 +136,15 @@ class BatchTree:
             steps = shared_steps(plan, patterns) if shares else plan.schedule.collect
             yield Chunk(rows, steps, leaves)
 
+    @cached_property
+    def _workspace(self) -> propagation.Workspace:
+        return propagation.Workspace(self.tree_plan.workspace_entries)
+
     def collected(self) -> Iterator[tuple[slice, propagation.Collected]]:
         """Each chunk's rows, and its collect pass, whose tables the next chunk overwrites."""
         graph = self.engine.graph
-        self.tree_plan.check_memory(MEMORY_LIMIT)
-        workspace = propagation.Workspace(self.tree_plan.workspace_entries)
         for rows, steps, leaves in self.chunks():
-            arithmetic = workspace.sum_product([*graph.sizes, rows.stop - rows.start])
+            arithmetic = self._workspace.sum_product([*graph.sizes, rows.stop - rows.start])
             try:
                 collected = propagation.collect(
                     steps, leaves, graph.log_bound, arithmetic, self.row
@@ -262,29 +264,3 @@ def _row_by_row(tree: BatchTree, posteriors: dict[int, Table], log_totals: Table
         for target, table in posteriors.items():
             known = found.get(graph.variables[target].name)
             table[:, row] = (known or engine.query((graph.variables[target],), evidence)).table
-
-
-def expected_counts(
-    network: NetworkData, codes: Codes, weights: Table
-) -> tuple[dict[str, Table], Table]:
-    """Σ_rows weight P(family | row) for each variable's family, and each row's ln probability.
-
-    `codes` has a row for each case and a column for each variable: a state's position, or -1.
-    `weights` has the same shape: what the case counts for in that variable's family.
-    """
-    engine = JunctionTreeEngine(network, full_tables=True)
-    graph = engine.graph
-    counts = [np.zeros(table.shape) for table in graph.tables]
-    log_totals = np.zeros(len(codes))
-    if len(codes):
-        seen = {v: column.astype(np.intp) for v, column in enumerate(codes.T) if column.max() >= 0}
-        tree = BatchTree(engine, EvidenceRows(len(codes), seen), range(len(counts)), (), None)
-        families = {slot: [tree.tree_plan.scopes[slot]] for slot in range(len(counts))}
-        plan = tree.tree_plan.schedule.distribute({}, families, carry=(tree.row,))
-        for rows, collected in tree.collected():
-            log_totals[rows] = collected.log_total
-            for step, table in propagation.distribute(collected, plan, normalised=True):
-                factor = step.inputs[0]
-                by_row = aligned(table, step.scope, [*graph.scopes[factor], tree.row])
-                counts[factor] += by_row @ weights[rows, factor]
-    return dict(zip(network.variables, counts, strict=True)), log_totals

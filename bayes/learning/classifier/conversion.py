@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from bayes.data.evidence_rows import UNOBSERVED
-from bayes.inference.junction_tree import JunctionTreeEngine, Plan, expected_counts
+from bayes.inference.junction_tree import ExpectedCounts, JunctionTreeEngine, Plan
 from bayes.model import Factor, FieldData, NetworkData, Node, Table, Variable, Variables
 from bayes.model.joint import conditional
 
@@ -65,7 +65,7 @@ def with_attributes_fitted(
 def _without(network: NetworkData, root: str) -> list[Factor]:
     """P(variable | its parents but the root), for each other variable."""
     blank = np.full((1, len(network.variables)), UNOBSERVED)
-    marginals, _ = expected_counts(network, blank, np.ones(blank.shape))
+    marginals, _ = ExpectedCounts(network, blank, np.ones(blank.shape)).under(network)
     families = [
         Factor(cpt.variables, marginals[name]).marginal(set(cpt.names) - {root})
         for name, cpt in network.factors.items()

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import bayes
-from bayes.inference.junction_tree import expected_counts, patterns, schedule
+from bayes.inference.junction_tree import ExpectedCounts, patterns, schedule
 
 pytestmark = pytest.mark.usefixtures("regime")
 
@@ -137,7 +137,7 @@ def test_expected_counts(case):
     variables = network.variables.values()
     codes = [[v.index(row[v.name]) if v.name in row else -1 for v in variables] for row in rows]
     weights = np.arange(1.0, np.size(codes) + 1).reshape(len(rows), -1)
-    counts, logs = expected_counts(network, np.array(codes), weights)
+    counts, logs = ExpectedCounts(network, np.array(codes), weights).under(network)
     assert_allclose(np.exp(logs), [truth.probability(row) for row in rows])
     for column, (name, factor) in zip(weights.T, network.factors.items(), strict=True):
         posteriors = [truth.posterior(factor.names, row) for row in rows]
