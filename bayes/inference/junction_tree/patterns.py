@@ -23,6 +23,7 @@ MARKED_PER_ROW = 32  # combinations, up to which marking those that occur is qui
 FEW_PATTERNS = 0.25  # for each row; up to here, sharing a message always pays
 MOST_DISTINCT = 0.8  # of the rows; above this, leaving out the repeats saves too little
 SHARED_ENTRIES = 2**23  # in all the shared messages together
+CACHED_ENTRIES = 2**18  # a table of more does not stay in the processor's cache
 BLOCK_ENTRIES = 2**16  # picked from one table at a time
 SHORTEST_BLOCK = 128  # patterns, unless memory forbids, so that numpy's inner loop is long
 
@@ -133,7 +134,11 @@ def shared_steps(plan: TreePlan, leaves: Mapping[Slot, Patterns]) -> list[Contra
     copy = Contraction([root.result], [root.scope], root.result + 1, root.scope, np.asarray, [])
     last = [*by_row.values(), copy]  # there is a last step even if the root's message is shared
     picked = {s: patterns[s].of_row for step in last for s in step.inputs if s in patterns}
-    return [*shared, _on_picks(plan, last, picked)]
+    entries = {slot: patterns[slot].size * _width(plan, slot) for slot in picked}
+    largest, order = max(entries, key=entries.__getitem__), None
+    if entries[largest] > CACHED_ENTRIES:
+        order = picked[largest].argsort()  # so that no block of rows reads all of that table
+    return [*shared, _on_picks(plan, last, picked, order)]
 
 
 def _width(plan: TreePlan, slot: Slot) -> int:
@@ -148,7 +153,9 @@ def _sharing_pays(plan: TreePlan, step: Contraction, patterns: Patterns) -> bool
     return share <= FEW_PATTERNS or _width(plan, step.result) < (1 - share) * inputs
 
 
-def _on_picks(plan: TreePlan, steps: list[Contraction], picks: dict[Slot, Codes]) -> Contraction:
+def _on_picks(
+    plan: TreePlan, steps: list[Contraction], picks: dict[Slot, Codes], order: Codes | None = None
+) -> Contraction:
     """One step that runs these on the picked patterns, in blocks that fit the processor's cache."""
     row, scopes, last = len(plan.sizes) - 1, plan.schedule.scopes, steps[-1]
     count, widest = max(map(len, picks.values())), max(_width(plan, slot) for slot in picks)
@@ -158,7 +165,8 @@ def _on_picks(plan: TreePlan, steps: list[Contraction], picks: dict[Slot, Codes]
         result = np.empty([count if v == row else plan.sizes[v] for v in last.scope])
         axes_before = (slice(None),) * last.scope.index(row)
         for start in range(0, count, length):
-            block, part = tables.copy(), slice(start, start + length)
+            block, span = tables.copy(), slice(start, start + length)
+            part = span if order is None else order[span]
             for slot, chosen in picks.items():
                 block[slot] = tables[slot].take(chosen[part], axis=scopes[slot].index(row))
             run(steps, block, arithmetic)
