@@ -182,3 +182,13 @@ def test_impossible_questions(breezes, prior, message):
 def test_stenches_that_no_wumpus_explains():
     with pytest.raises(ImpossiblePercepts, match="stenches"):
         believe(Knowledge.of(AIMA, (4, 4), {}, {(1, 1): True, (4, 4): True}))
+
+
+@pytest.mark.parametrize("rate", [0, 0.3])
+def test_the_pit_and_the_threat_make_up_the_risk(wander, rate):
+    for seed in range(40):
+        *_, known = wander(replace(RULES["aima"], wander=rate), seed, (3, 3), 15)
+        beliefs = believe(known)
+        for square in known.grid.all:
+            survives = (1 - beliefs.pit(square)) * (1 - beliefs.threat(square))
+            assert beliefs.risk(square) == approx(1 - survives)

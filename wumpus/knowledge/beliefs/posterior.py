@@ -61,6 +61,12 @@ class Beliefs:
         """P(the wumpus, alive or dead, on the square)."""
         return self._mean(square, lambda size: size.wumpus.at(square) * size.wumpus_normaliser)
 
+    def threat(self, square: Square) -> float:
+        """P(meeting the living wumpus on entering the square), onto which it may wander."""
+        if not self.knowledge.wumpus_alive:
+            return 0.0
+        return self._mean(square, lambda size: size.wumpus.threat(square) * size.wumpus_normaliser)
+
     def risk(self, square: Square) -> float:
         """P(entering the square kills) = P(pit ∨ living wumpus), which may wander onto it."""
         known, total, weight = self.knowledge, 0.0, 0.0

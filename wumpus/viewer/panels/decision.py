@@ -170,7 +170,7 @@ def add_frontier(
     flow.gap(14)
     flow.row(20, partial(draw, ["FRONTIER", "PIT", "WUMPUS", "RISK"], None))
     for square in analysis.ranking[:room]:
-        chances = [percent(read(square), 0) for read in (beliefs.pit, beliefs.wumpus, beliefs.risk)]
+        chances = [percent(read(square), 0) for read in (beliefs.pit, beliefs.threat, beliefs.risk)]
         flow.row(FRONTIER_ROW, partial(draw, [str(square), *chances], square))
 
 
