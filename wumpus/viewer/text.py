@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bayes.documents import Tabular, as_text, percent
 from bayes.signs import ASCII_SIGNS
 from wumpus.agents import AgentDecision
+from wumpus.agents.decisions import IF_RIGHT
 from wumpus.knowledge import Beliefs, Knowledge, PitLayouts, believe, deduce
 from wumpus.knowledge.beliefs.posterior import TIE
 from wumpus.runner.self_report import SelfReport
@@ -22,7 +23,6 @@ from wumpus.viewer.state.snapshot import Snapshot
 from wumpus.viewer.wording import (
     BEYOND_LOGIC,
     ENDINGS,
-    IF_RIGHT,
     UNREADABLE,
     WAIT,
     action_name,
