@@ -30,15 +30,19 @@ def may_count_cases(columns: list[Column], used: Collection[str]) -> Iterator[st
 
 
 def is_totals(columns: list[Column], row: int) -> bool:
-    """Whether a row has a label that no other has, beside the sum or the means of the others."""
+    """Whether a row has the sums or the means of the others.
+
+    Beside a label that no other row has, one sum shows that. With no word at all, most must be.
+    """
     texts = [displayed(column.cell(row)) for column in columns]
     is_word = np.isnan(values := measures_in(texts, columns[0].separator).numbers)
-    if is_word.all():
-        return False
     labels = [c for c in compress(columns, is_word) if (c.codes == c.codes[row]).sum() == 1]
-    numeric, means = list(compress(columns, ~is_word)) if labels else [], 0
-    for column, cell in zip(numeric, values[~is_word], strict=False):
-        step = len(column.codes) // 1000 * 10
+    if is_word.all() or (not labels and any(compress(texts, is_word))):
+        return False
+    is_rare = any(2 * len(label.values) <= len(label.codes) for label in labels)  # so it is no id
+    numeric, sums, means = list(compress(columns, ~is_word)), 0, 0
+    for column, cell in zip(numeric, values[~is_word], strict=True):
+        step = 0 if is_rare else len(column.codes) // 1000 * 10
         if step and (abs(column.take(slice(1, -1, step)).numbers) >= abs(cell)).any():
             continue  # a long column is read whole only if the number is greater than a sample
         numbers = column.per_row(column.numbers, np.nan, float)
@@ -48,11 +52,14 @@ def is_totals(columns: list[Column], row: int) -> bool:
         if np.count_nonzero(others) > 1 and abs(others.sum() - value) < abs(value) / 500:  # rounded
             # Sums such as 1 + 2 = 3 or 10 + 20 = 30 are common, and so is one among many columns.
             is_simple = value % 1 == 0 and (abs(value) < 10 or value == 3 * others[0])
-            is_chance = is_simple or (len(numeric) > 2 and np.count_nonzero(others) < 4)
-            if not is_chance or any(_stands_out(label, row) for label in labels):
-                return True
-        means += bool(abs(others.mean() - value) < min(others.std() / 30, abs(value) / 100))
-    return means == len(numeric) > 1
+            is_short = np.count_nonzero(others) < 4
+            is_chance = is_simple or (is_short and (len(numeric) > 2 or not labels))
+            sums += not is_chance or any(_stands_out(label, row) for label in labels)
+        near = min(others.std() / (10 if is_rare else 30), abs(value) / 100)
+        means += bool(abs(others.mean() - value) < near)
+    if not labels:
+        return 2 * sums > len(numeric)
+    return sums > 0 or means == len(numeric) > 1
 
 
 def first_subtotal(columns: list[Column], weights: Table) -> int | None:
