@@ -130,6 +130,7 @@ def _cuts(texts: list[str]) -> list[str]:
     from bayes.model.measures import measure_of
 
     with suppress(ValueError):
-        if cuts := [text for text in texts if text and measure_of(text)]:
+        cuts = list(filter(None, texts))
+        if cuts and sorted(cuts, key=measure_of) == cuts:  # or else 38,5 would cut at 5 and at 38
             return cuts
-    raise InvalidQuery("--bins takes N, NAME=N, or cut points as in Age=18,65")
+    raise InvalidQuery("--bins takes N, NAME=N, or rising cut points as in Temp=36.5,38")

@@ -47,6 +47,10 @@ class Measures(NamedTuple):
     doubt: str = ""  # set if another convention reads the same texts as other numbers
 
 
+class TwoReadings(ValueError):
+    """A text that two conventions read as different numbers or dates."""
+
+
 def measures_in(texts: list[str], separator: str) -> Measures:
     """The texts as numbers. `separator` is their file's, which hints at its decimal mark.
 
@@ -71,11 +75,13 @@ def measures_in(texts: list[str], separator: str) -> Measures:
 
 
 def measure_of(text: str) -> tuple[Scale, float]:
-    """What one text measures; ValueError if nothing, or if that is in doubt."""
+    """What one text measures; ValueError if nothing, and `TwoReadings` if that is in doubt."""
     with suppress(ValueError):
         return "number", float(text)
-    (number,), scale, doubt = measures_in([text.strip()], ",")
-    if doubt or isnan(number):
+    (number,), scale, doubt = measures_in([text.strip()], separator="")
+    if doubt:
+        raise TwoReadings("It has two readings. Write it like 1250, 1.25 or 2020-12-31.")
+    if isnan(number):
         raise ValueError(text)
     return scale, float(number)
 

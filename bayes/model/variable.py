@@ -16,6 +16,7 @@ from bayes.errors import (
     listing,
 )
 from bayes.model.interval import Interval, as_intervals
+from bayes.model.measures import TwoReadings
 
 State: TypeAlias = str | bool | int
 ValueT = TypeVar("ValueT")
@@ -126,9 +127,12 @@ class Variable(_NameAndStates):
                 return spellings.index(repr(float(spelling)).removesuffix(".0"))
         hint = did_you_mean(state, self.states)
         if intervals := self.intervals:
-            with suppress(ValueError):
+            try:
                 return [interval.holds(spelling) for interval in intervals].index(True)
-            hint = f"Give a {intervals[0].scale or 'number'} in one of {listing(list(intervals))}."
+            except TwoReadings as doubt:
+                hint = str(doubt)
+            except ValueError:
+                hint = f"Give a {intervals[0].scale or 'number'} in one of {listing([*intervals])}."
         raise UnknownState(f"no state {state!r} of variable {self.name!r}. {hint}")
 
 

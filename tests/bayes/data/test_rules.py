@@ -388,3 +388,30 @@ def test_totals_in_memory_are_refused_without_weights(step, row):
     with pytest.raises(DataError, match=f"row {row}: this row looks like totals"):
         bayes.Dataset(table)
     assert len(bayes.Dataset(table, header=True)) == 5
+
+
+def horses(count):
+    rng = np.random.default_rng(count)
+    pulses, heats = rng.integers(40, 140, count), rng.normal(38, 0.7, count).round(1)
+    kinds = rng.choice(["lived", "died", ""], (2, count)).tolist()
+    return ["first", "pulse", "heat", "then"], [
+        *zip(kinds[0], pulses, heats, kinds[1], strict=True)
+    ]
+
+
+@pytest.mark.parametrize("count", [30, 300, 3000])
+@pytest.mark.parametrize(("label", "summary"), [("", np.sum), ("Average", np.mean)])
+def test_sums_need_no_label_and_means_may_be_rounded(file, count, label, summary):
+    header, rows = horses(count)
+    assert len(Dataset(file(header, *rows))) == count
+    last = [label, *summary([row[1:3] for row in rows], axis=0).round(1), ""]
+    with pytest.raises(DataError, match=f"line {count + 2}: the last row, .* looks like totals"):
+        Dataset(file(header, *rows, last))
+
+
+@pytest.mark.parametrize("text", ["3,525", "3/4/2020"])
+def test_evidence_with_two_readings_is_refused(text):
+    period = bayes.Variable("Period", ["[0, 10)", "[10, inf)"])
+    assert [period.index(plain) for plain in ("3,52", "3.525", "3,525.5")] == [0, 0, 1]
+    with pytest.raises(bayes.UnknownState, match="It has two readings"):
+        period.index(text)
