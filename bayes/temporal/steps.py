@@ -14,10 +14,15 @@ from bayes.data.column import Column, numbered
 from bayes.data.dataset import Cases, Dataset, Reading
 from bayes.data.evidence_rows import UNOBSERVED, Codes
 from bayes.errors import DataError, ImpossibleEvidence, InvalidQuery
-from bayes.model import Evidence, Variables, describe
+from bayes.model import Evidence, Table, Variables, describe
 from bayes.model.dynamic_network_data import DynamicNetworkData
 
 MOST_LABELS_CHECKED = 5000  # reading dates is slow, and a table out of order shows it early
+GOES_BACK = (
+    "goes back in time. Rows are steps in the order given, so sort them, or tell sequences apart"
+    " with `by`"
+)
+SKIPS = "skips ahead. Each row is one step, so add an empty row for each step that is missing"
 
 
 @dataclass(frozen=True)
@@ -66,18 +71,15 @@ class Steps:
         return steps
 
     def _check_dates(self, labels: list[str]) -> None:
-        """Warn if a column of dates runs backwards in a sequence: rows are taken as they come."""
+        """Warn if a column of dates runs backwards or skips steps: rows are taken as they come."""
         for name in (label for label in labels if label != self.by):
             column = self._opening(self.data.columns[name])
             if column.measures.scale == "date" and not column.measures.doubt:
-                dates = column.per_row(column.numbers, np.nan, float)
-                goes_back = (np.diff(dates) < 0) & ~self.is_first[1 : len(dates)]
-                for before in np.flatnonzero(goes_back)[:1]:
-                    warn(
-                        f"{self.place(int(before) + 1)}: {name!r} goes back in time. Rows are steps"
-                        " in the order given, so sort them, or tell sequences apart with `by`",
-                        stacklevel=4,
-                    )
+                lapses = np.diff(column.per_row(column.numbers, np.nan, float))
+                lapses[self.is_first[1 : len(column.codes)]] = np.nan
+                for is_odd, fault in (lapses < 0, GOES_BACK), (_skips(lapses), SKIPS):
+                    for before in np.flatnonzero(is_odd)[:1].tolist():
+                        warn(f"{self.place(before + 1)}: {name!r} {fault}", stacklevel=4)
 
     def __len__(self) -> int:
         return len(self.is_first)
@@ -161,6 +163,14 @@ class Steps:
         earlier = "" if self.is_first[position] else ", given the steps before it"
         cause = f"the evidence {describe(self.evidence(position))} is impossible{earlier}"
         return ImpossibleEvidence(f"{self.place(position)}: {cause}", self.row(position))
+
+
+def _skips(lapses: Table) -> NDArray[np.bool_]:
+    """Where a regular series misses a step. Months are regular enough; most events are not."""
+    known = lapses[lapses > 0]
+    usual = np.median(known) if len(known) else np.inf
+    is_regular = 3 * np.count_nonzero(abs(known - usual) <= usual / 8) > 2 * len(known)
+    return np.asarray(is_regular & (lapses > 1.5 * usual))
 
 
 def _as_table(model: DynamicNetworkData, cases: Cases) -> Cases:

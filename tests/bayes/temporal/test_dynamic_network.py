@@ -80,6 +80,16 @@ def test_dates_that_go_back_within_a_sequence_are_pointed_out():
         umbrella().fit([[True, False], [True]])
 
 
+def test_a_missing_step_of_a_regular_series_is_pointed_out():
+    months = [f"2024-{month:02}-01" for month in range(1, 9)]
+    visits = ["2024-01-01", "2024-01-03", "2024-01-10", "2024-02-20", "2024-02-21"]
+    with warnings.catch_warnings(action="error"):
+        for dates in (months, visits, months[:1]):
+            umbrella().filter({"date": dates, "Umbrella": [True] * len(dates)})
+    with pytest.warns(UserWarning, match=r"row 5 \(step 4\): 'date' skips ahead"):
+        umbrella().filter({"date": months[:4] + months[5:], "Umbrella": [True] * 7})
+
+
 def test_no_steps_give_no_rows():
     model = umbrella()
     assert model.filter([])["Rain"].shape == model.smooth([])["Rain"].shape == (0, 2)
