@@ -134,10 +134,9 @@ def shared_steps(plan: TreePlan, leaves: Mapping[Slot, Patterns]) -> list[Contra
     copy = Contraction([root.result], [root.scope], root.result + 1, root.scope, np.asarray, [])
     last = [*by_row.values(), copy]  # there is a last step even if the root's message is shared
     picked = {s: patterns[s].of_row for step in last for s in step.inputs if s in patterns}
-    entries = {slot: patterns[slot].size * _width(plan, slot) for slot in picked}
-    largest, order = max(entries, key=entries.__getitem__), None
-    if entries[largest] > CACHED_ENTRIES:
-        order = picked[largest].argsort()  # so that no block of rows reads all of that table
+    entries, largest = max((patterns[slot].size * _width(plan, slot), slot) for slot in picked)
+    # In the order of the largest table's patterns, a block of rows reads just a part of it.
+    order = picked[largest].argsort() if entries > CACHED_ENTRIES else None
     return [*shared, _on_picks(plan, last, picked, order)]
 
 
