@@ -46,6 +46,7 @@ def learn(
     start: Structure | None = None,
     max_parents: int | None = None,
     columns: Names | None = None,
+    without: Names = (),
     target: str | None = None,
     equivalent_sample_size: float | None = None,
     significance: float | None = None,
@@ -71,6 +72,7 @@ def learn(
         start: The network or the arrows from which a search by score sets out.
         max_parents: The most parents of any variable.
         columns: The columns to use; by default, all but ids and free text.
+        without: Columns to leave out.
         target: The class, for "tan".
         equivalent_sample_size: The weight of BDeu's prior; by default, 1.
         significance: The level of the tests of "pc"; by default, 0.01.
@@ -93,7 +95,7 @@ def learn(
     options = LearnOptions(search, background, smoothing, bootstrap, average, jobs, seed, progress)
     options.check()
     chosen = None if columns is None else list(map(str, names_in(columns)))
-    cases = Dataset(data, chosen, **reading)
+    cases = Dataset(data, chosen, **reading).without(list(map(str, names_in(without))))
     network, fit_report, structure_report = learn_network(cases, chosen, options)
     learnt = LearntNetwork._from_data(network)
     vars(learnt).update(vars(fit_report) | vars(structure_report))

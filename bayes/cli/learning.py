@@ -126,6 +126,7 @@ def learn(
     start: str | None = None,
     max_parents: Annotated[int | None, Parameter(validator=validators.Number(gte=0))] = None,
     column: Sequence[str] = (),
+    without: Sequence[str] = (),
     target: str | None = None,
     equivalent_sample_size: float | None = None,
     significance: float | None = None,
@@ -151,11 +152,12 @@ def learn(
         forbid: An arrow that it must not have; "*->A" is every arrow into A. Repeat it for each.
         allow: An arrow that it may have; it then has no others. Repeat it for each, or give a file.
         tier: Variables with commas between, as in age,sex. Repeat it for each tier, the earliest
-            first: no arrow runs to an earlier tier.
+            first: no arrow runs to an earlier tier. "*" stands for all the other variables.
         start: A network file, an example, or arrows, from which a search by score sets out.
         max_parents: The most parents that a variable may have.
         column: A column to use; by default, all but ids and free text. Repeat it for each.
             A name that has a comma goes in double quotes.
+        without: A column to leave out. Repeat it for each.
         target: The variable to be predicted, for the method tan.
         equivalent_sample_size: The weight of the prior in the score bdeu; by default, 1.
         significance: The level of the tests in the method pc; by default, 0.01.
@@ -181,6 +183,7 @@ def learn(
             start=None if start is None else _structure_named(start),
             max_parents=max_parents,
             columns=column or None,
+            without=without,
             target=target,
             equivalent_sample_size=equivalent_sample_size,
             significance=significance,

@@ -159,6 +159,12 @@ class Dataset:
         """What a column holds."""
         return ColumnContents(self.column(name), self.columns.values(), self._places)
 
+    def without(self, names: Iterable[str]) -> Self:
+        """The other columns."""
+        part, dropped = copy(self), self._by_heading(dict.fromkeys(names), None)
+        part.columns = {name: self.columns[name] for name in self.columns if name not in dropped}
+        return part
+
     def take(self, rows: Any) -> Self:
         """Some of the rows, chosen by position or by a mask."""
         part, chosen = copy(self), np.arange(len(self))[rows]
@@ -290,7 +296,7 @@ class Dataset:
                 fault = f"no variable {column.name!r}. Did you mean {name!r}?"
                 raise MisspeltHeading(self._in_header(fault))
             if meant and not none_used:
-                doubt = f"holds states of {listing(meant)}, for which there is no column"
+                doubt = f"its cells would fit a variable that has no column: {listing(meant)}"
                 self._note(f"The column {column.name!r} is not used, but {doubt}", warn=True)
         if none_used:
             raise MisspeltHeading(self.origin + spelling.names_none(self.columns, used))

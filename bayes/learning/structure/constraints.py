@@ -185,12 +185,15 @@ def _tiers_in(tiers: Iterable[Names]) -> list[list[str]]:
         raise InvalidQuery(
             f"tiers are lists of names, in order, as in {example}; not {tiers!r:.80}"
         )
-    return [
+    lists = [
         [str(tier)]
         if isinstance(tier, str) or not isinstance(tier, Iterable)
         else [*map(str, tier)]
         for tier in tiers
     ]
+    if len(lists) == 1:
+        raise InvalidQuery("one tier orders nothing. Add another; '*' stands for all the others")
+    return lists
 
 
 def _names(groups: Iterable[Iterable[str]]) -> list[str]:

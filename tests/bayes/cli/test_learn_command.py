@@ -111,3 +111,13 @@ def test_every_command_counts_cases_by_their_weights(shell):
     bayes.write_cases("n.csv", {"A": list("xxyy"), "B": list("uvuv"), "Freq": [900, 70, 31, 1200]})
     for command in ("learn n.csv -o n.bif", "fit n.bif n.csv", "score n.bif n.csv"):
         assert "cases: 2,201;" in shell(f"{command} --weights Freq")
+
+
+def test_learn_leaves_a_column_out(shell):
+    assert "Cloudy" not in str(shell.json("learn cases.csv --without cloudy")["variables"])
+    assert "Did you mean 'Cloudy'" in shell.error("learn cases.csv --without Clody")
+
+
+def test_options_that_would_not_do_as_meant_are_refused(shell):
+    assert "one tier orders nothing" in shell.error("learn cases.csv --tier Cloudy")
+    assert "rising cut points" in shell.error("learn cases.csv --bins Rain=38,5")
