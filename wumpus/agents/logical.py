@@ -16,7 +16,7 @@ def decide_by_proof(knowledge: Knowledge) -> AgentDecision:
     if knowledge.gold_found:
         return take_the_gold(knowledge, fetch(knowledge, proved.safe))
     if safe := proved.safe & frontier:
-        option = go(knowledge, safe, 0.0)
+        option = go(knowledge, safe, None if knowledge.rules.noise else 0.0)
         return _on_proof(knowledge, option, f"{option.target} is the nearest square proved safe.")
 
     guarded = frontier & proved.no_pit  # only the wumpus may be in the way

@@ -169,5 +169,6 @@ def test_under_noise_every_proof_says_what_it_assumes(name, wander, stench, clai
     start = {(1, 1): False}, {(1, 1): stench}
     plain = decide(name, rules, *start).reason
     assert claim in plain
-    noisy = decide(name, replace(rules, noise=0.1), *start).reason
-    assert noisy == f"If the readings are right, {plain}"
+    noisy = decide(name, replace(rules, noise=0.1), *start)
+    assert noisy.chosen.risk != 0 or noisy.chosen.kind is Kind.SHOOT
+    assert noisy.reason == f"If the readings are right, {plain}"
