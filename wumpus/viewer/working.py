@@ -1,5 +1,6 @@
 """A square's explanation in words and numbers, the same for the window and the terminal."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bayes.documents import number, percent
@@ -8,7 +9,7 @@ from wumpus.knowledge import PitLayout, PitLayouts
 from wumpus.viewer.state.analysis import SquareExplanation
 from wumpus.viewer.tracking_words import arithmetic, risk_arithmetic
 from wumpus.viewer.wording import share
-from wumpus.world import START
+from wumpus.world import START, only
 from wumpus.world.phrases import in_words
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -86,14 +87,18 @@ def _given(why: SquareExplanation, found: PitLayouts) -> str:
 
 
 def _factors(layout: PitLayout, most: int) -> str:
-    powers = [(number(base, DIGITS), times) for base, times in layout.factors]
-    if sum(times for _, times in powers) <= most:
-        written: list[str] = [base for base, times in powers for _ in range(times)]
-    else:
-        written = [base + str(n).translate(RAISE) if n > 1 else base for base, n in powers]
+    written = _powers(layout.factors, most)
     if _has_bracket(layout) or not written:
         written.append(f"[{number(layout.further, DIGITS)}]")
     return " × ".join(written)
+
+
+def _powers(factors: Iterable[tuple[float, int]], most: int) -> list[str]:
+    """Each factor as often as it occurs or, if that makes more than `most`, as a power."""
+    powers = [(number(base, DIGITS), times) for base, times in factors if times]
+    if sum(times for _, times in powers) <= most:
+        return [base for base, times in powers for _ in range(times)]
+    return [base + str(n).translate(RAISE) if n > 1 else base for base, n in powers]
 
 
 def _has_bracket(layout: PitLayout) -> bool:
@@ -151,6 +156,11 @@ def remarks(why: SquareExplanation) -> list[Remark]:
     hazards = {"pit": "a pit", "wumpus": "the wumpus"}
     if things := " or ".join(name for key, name in hazards.items() if key not in settled):
         allowed = f"The percepts allow {things} here, but do not force it."
+        for conflict in why.analysis.deductions.contradictions[:1]:
+            allowed = (
+                f"The readings contradict each other: {conflict}. Logic withdraws what rests on "
+                f"them, and cannot rule out {things} here."
+            )
         return [*proofs, Remark("Not proved", (allowed,))]
     return proofs
 
@@ -193,9 +203,15 @@ def _wumpus_probability(why: SquareExplanation) -> str:
     stenches = list(known.smelly)
     evidence = f"the stench at {in_words(stenches, 3)}" if stenches else "the lack of any stench"
     evidence += "" if known.has_arrow else " and the arrow's flight"
-    if known.rules.noise:
+    if (noise := known.rules.noise) and why.analysis.beliefs:
+        if not why.analysis.beliefs.wumpus(why.square) and not known.has_arrow:
+            return "The arrow's flight rules this square out."
+        smelly = known.grid.around(only(why.square)) & known.visited
+        wrong = len(smelly - known.smelly) + len(known.smelly - smelly)
+        weight = " × ".join(_powers([(noise, wrong), (1 - noise, len(known.visited) - wrong)], 0))
         return (
-            f"Each square is weighed by how many readings the wumpus there makes wrong: {chance}."
+            f"With the wumpus here, {wrong} of the {len(known.visited)} stench readings would be "
+            f"wrong. That has the weight {weight}. Its share of all squares' weights is {chance}."
         )
     if not all(known.walls_found):
         return f"Given {evidence}, and averaged over the cave's possible sizes: {chance}."

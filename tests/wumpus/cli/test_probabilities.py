@@ -34,3 +34,15 @@ def test_bad_input_gets_one_line(capsys, arguments, message):
     assert main(["probabilities", *arguments]) != 0
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+def test_under_noise_the_wumpus_is_weighed_by_its_wrong_readings(capsys):
+    assert main(["probabilities", "1,1", "2,1:s", "1,2", "--noise", "0.1", "--why", "1,3"]) == 0
+    said = " ".join(capsys.readouterr().out.split())
+    assert "2 of the 3 stench readings would be wrong. That has the weight 0.1^2 x 0.9." in said
+
+
+def test_logic_says_which_readings_contradict_each_other(capsys):
+    game = "play --agent logical --noise 0.15 --seed 23 --step 20 --overlay logic --why 1,2 --text"
+    assert main(game.split()) == 0
+    assert "no square beside the breeze at (1, 3) can hold a pit. Logic" in capsys.readouterr().out
