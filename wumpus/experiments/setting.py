@@ -1,7 +1,7 @@
 """What an experiment holds fixed: the rules, what the agents are told, and the caves."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import shake_128
@@ -43,6 +43,20 @@ class Setting:
     def cave_size(self) -> Size | None:
         """The size of every random cave, or None if each draws its own."""
         return self.size or self.rules.default_size
+
+    def in_words(self, without: Collection[str] = ()) -> str:
+        """The facts that decide the games, except those named."""
+        rules, believed = self.rules, self.believed_rules
+        facts = {
+            "rules": f"{rules.name} rules",
+            "size": self.cave_size and "{}x{}".format(*self.cave_size),
+            "pit_prior": f"pit prior {rules.pit_prior:g}",
+            "assumed_prior": believed != rules and f"assumed prior {believed.pit_prior:g}",
+            "noise": rules.noise and f"noise {rules.noise:g}",
+            "wander": rules.wander and f"wander {rules.wander:g}",
+            "death_penalty": f"death penalty {rules.death_penalty:g}",
+        }
+        return ", ".join(str(fact) for name, fact in facts.items() if fact and name not in without)
 
     def exact_size(self) -> Size:
         """The caves' size, which the agents must be told if their scores are to be exact."""

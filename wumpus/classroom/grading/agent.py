@@ -100,11 +100,7 @@ class AgentAssignment:
 
     @property
     def headline(self) -> str:
-        rules, size = self.episodes.setting.rules, self.episodes.setting.cave_size
-        caves = f"{len(self.episodes):,} caves: {rules.name} rules, "
-        caves += "{}x{}, ".format(*size) if size else ""
-        wander = f", wander {rules.wander:g}" if rules.wander else ""
-        return f"{caves}pit prior {rules.pit_prior:g}{wander}"
+        return f"{len(self.episodes):,} caves: {self.episodes.setting.in_words()}"
 
     @property
     def scheme(self) -> Tabular:

@@ -92,8 +92,9 @@ def _each_agent(
             ._replace(labels=0),
             *notes.failure_notes(agent),
         ]
-        if mistakes := list(notes.mistake_notes(replace(examples, agents=(examples[name],)))):
-            blocks += [f"What lost most points{_in_a_sample(result)}:", *mistakes]
+        own = replace(examples, agents=(examples[name],))
+        if mistakes := list(notes.mistake_notes(own)):
+            blocks += [notes.mistakes_introduction(own), *mistakes]
         blocks += _belief_notes(name, beliefs[name]) if name in beliefs else []
         place = "flagged" if agent.borrowed else f"rank {ranks[name]}"
         errors = f", errors in {agent.errors:,} of {agent.episodes:,} games" if agent.errors else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bayes.documents import Block, Tabular, Verbatim, percent
+from bayes.documents import Block, Tabular, Verbatim, counted, percent
 from wumpus.experiments.reports.flags import flag_notice, twins_notice
 from wumpus.experiments.reports.wording import ordered
 from wumpus.experiments.statistics.results import (
@@ -49,8 +49,8 @@ def mistakes_introduction(comparison: ComparisonData) -> str:
     if not (agents := _reviewed(comparison)):
         return ""
     games = agents[0].reviewed
-    first = f"the first {games:,} games" if games < agents[0].episodes else "these games"
-    return f"What lost most points in {first}, judged by what was known at the time:"
+    sample = ("the first " if games < agents[0].episodes else "") + counted(games, "game")
+    return f"What lost most points in {sample}, judged by what was known at the time:"
 
 
 def _reviewed(comparison: ComparisonData) -> list[AgentResult]:

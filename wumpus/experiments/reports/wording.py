@@ -33,25 +33,14 @@ def headline(result: ComparisonData | SweepData) -> str:
     first = _first(result)
     varied = result.parameter if isinstance(result, SweepData) else ""
     experiment, setting = first.experiment, first.experiment.setting
-    rules, games = setting.rules, first.agents[0].episodes
+    games = first.agents[0].episodes
     if experiment.exact:
         caves = "Exact, over all caves"
     elif experiment.maps:
         caves = f"{counted(games, 'map')} from {experiment.maps}"
     else:
         caves = f"{counted(games, 'cave')} of seed {experiment.seed}"
-    random = experiment.maps is None
-    facts = {
-        "rules": f"{rules.name} rules",
-        "size": random and setting.cave_size and "{}x{}".format(*setting.cave_size),
-        "pit_prior": f"pit prior {rules.pit_prior:g}",
-        "assumed_prior": setting.believed_rules != rules
-        and f"assumed prior {setting.believed_rules.pit_prior:g}",
-        "noise": rules.noise and f"noise {rules.noise:g}",
-        "wander": rules.wander and f"wander {rules.wander:g}",
-        "death_penalty": f"death penalty {rules.death_penalty:g}",
-    }
-    stated = ", ".join(str(fact) for name, fact in facts.items() if fact and name != varied)
+    stated = setting.in_words(without=[varied, "size"] if experiment.maps else [varied])
     return f"{'Interrupted. ' if result.interrupted else ''}{caves}: {stated}"
 
 
@@ -183,8 +172,8 @@ def verdicts(comparison: ComparisonData) -> Iterator[str]:
         if not comparison.experiment.exact:
             unclear = [each.within_noise for each in shown_differences(comparison)]
             yield (
-                f"Of the {len(unclear)} paired leads over the next agent, {sum(unclear)} are "
-                "within the noise, and marked ~: these games do not show which is better."
+                f"Of the {len(unclear)} paired leads over the next agent, {sum(unclear)} may be "
+                "chance. A ~ marks a lead that is within the noise."
             )
         return
     for difference in shown_differences(comparison):
