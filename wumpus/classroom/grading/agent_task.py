@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bayes.documents import Block, Tabular
 from wumpus.classroom.grading.grades import TaskText
 from wumpus.classroom.grading.handouts import glossary, way_to_start
+from wumpus.experiments.commands import command
 from wumpus.experiments.setting import Setting
 
 
@@ -40,7 +41,8 @@ def agent_task(setting: Setting, beliefs_count: bool) -> TaskText:
             "watch it play, with its beliefs beside the exact ones."
         ),
     ]
-    watching = "To watch your agent, run `wumpus play --agent agent.py`."
+    play = command(["play", "--agent", "agent.py"], setting)
+    watching = f"To watch your agent, run `{play}`." if play else ""
     return TaskText("An agent for the wumpus world", blocks, watching)
 
 
@@ -83,7 +85,11 @@ def _senses(setting: Setting) -> Iterator[str]:
         "tells that it has killed the wumpus."
     )
     if noise := setting.rules.noise:
-        yield f"A square's breeze and stench are each misread with the probability {noise:g}."
+        again = "breeze, but reads the stench afresh" if setting.rules.wander else "readings"
+        yield (
+            f"A square's breeze and stench are each misread with the probability {noise:g}, which "
+            f"is briefing.rules.noise. A second visit gives the same {again}."
+        )
     if wander := setting.rules.wander:
         yield (
             f"After each action, the wumpus moves to a square beside it with the probability "

@@ -15,7 +15,7 @@ from wumpus.classroom.grading.cases import (
     differences,
 )
 from wumpus.classroom.grading.grades import Finding, SchemeLine, points_text
-from wumpus.classroom.grading.pits import PitsCase
+from wumpus.classroom.grading.pits import EVIDENCE_IGNORED, PitsCase
 from wumpus.experiments.commands import play_command
 from wumpus.experiments.setting import Episodes
 from wumpus.experiments.statistics.own_beliefs import BeliefCheck, OwnBeliefs
@@ -64,7 +64,9 @@ def _causes(
     wrong.sort(key=lambda each: len(each.knowledge.visited))
     sample, rules = wrong[:: len(wrong) // MOST_DIAGNOSED + 1], episodes.setting.believed_rules
     errors = [UNEXPLAINED] * len(sample)
-    if not (rules.noise or rules.size_hidden) and 0 < rules.pit_prior < 1:
+    if all(set(each.own.values()) == {rules.pit_prior} for each in sample):
+        errors = [EVIDENCE_IGNORED] * len(sample)  # which shows under any rules
+    elif not (rules.noise or rules.size_hidden) and 0 < rules.pit_prior < 1:
         # Only positions with linked breezes tell some errors apart, so a few more are consulted.
         answers = map(_as_answer, (each for each in wrong if each not in sample))
         telling = islice((each for each in answers if each[0].has_linked_breezes), MOST_TELLING)

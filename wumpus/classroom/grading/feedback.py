@@ -203,6 +203,8 @@ def _to_look_at(students: Students, passed_over: Sequence[str]) -> Iterator[Sect
         withheld = f" (it would earn {points_text(grade.earned)})" if grade.borrowed else ""
         if note := replace(grade, twins=()).note:
             rows.append([name, grade.status, note + withheld])
+        elif grade.errors and not grade.points:
+            rows.append([name, grade.status, f"no points: {'; '.join(grade.errors)}"])
         if grade.twins:
             copies[grade.fingerprint].append(name)
     blocks: list[Block] = [Tabular("", ["student", "status", "why"], rows)] if rows else []

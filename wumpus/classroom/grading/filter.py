@@ -76,6 +76,10 @@ BELIEF_FORGOTTEN = UsualError(
     "Your answer is as if only the last step counted. Take every step, each from the belief that "
     "the one before gave.",
 )
+EARLY_RETURN = UsualError(
+    "only the first step taken",
+    "Your answer is the belief after the first step. Is your `return` inside the loop?",
+)
 IN_PLACE = UsualError(
     "belief changed while predicting",
     "You store one state's prediction, and then use it for the next state's. Every sum must read "
@@ -215,6 +219,7 @@ class FilterCase(Case):
         yield GAPS_SKIPPED, self.belief([sign for sign in seen if sign])
         yield EVIDENCE_IGNORED, self.belief([None] * len(seen))
         yield BELIEF_FORGOTTEN, self.belief(seen[-1:])
+        yield EARLY_RETURN, self.belief(seen[:1])
 
 
 class FilterLevel(NamedTuple):
@@ -259,7 +264,8 @@ def _case(level: FilterLevel, rng: Random) -> FilterCase:
         short = FilterCase(prior, transition, sensor, seen[-12:])
         hidden = {GAPS_SKIPPED} if not level.gaps else set()
         hidden |= {EVIDENCE_IGNORED, WRONG_ORDER} if level.gaps == 1 else set()
-        hidden |= {BELIEF_FORGOTTEN} if steps == 1 else {LATE_START} if steps > 3 else set()
+        hidden |= {BELIEF_FORGOTTEN, EARLY_RETURN} if steps == 1 else set()
+        hidden |= {LATE_START} if steps > 3 else set()
         wrong = (answer for error, answer in short.wrong_answers() if error not in hidden)
         if not any(agree(answer, short.expected, states, LEAST_CHANGE) for answer in wrong):
             return FilterCase(prior, transition, sensor, seen)

@@ -31,6 +31,7 @@ from wumpus.runner.programs import AgentProgram
 from wumpus.runner.self_report import TOLERANCE
 
 CASES_IN_LEVEL = 6
+MOST_ITEMS, FIRST_ITEMS = 30, 4  # of a list in the feedback; a longer one shows only its start
 
 # An endless loop must not hold up the class, nor cost a case that the function could answer. So
 # after a run of timeouts, the cases in doubt get a short try, and fail only if none is answered.
@@ -191,6 +192,10 @@ class FunctionAssignment:
         lines = [f"{self._function(case)}("]
         for name, value in case.arguments.items():
             before = f"    {name}="
+            if isinstance(value, list) and len(value) > MOST_ITEMS:
+                start = repr(value[:FIRST_ITEMS]).removesuffix("]")
+                lines.append(f"{before}{start}, ...],  # {len(value):,} in all")
+                continue
             shown = indent(pformat(value, width=76, sort_dicts=False), " " * len(before))
             lines.append(f"{before}{shown.strip()},")
         return "\n".join([*lines, ")"])

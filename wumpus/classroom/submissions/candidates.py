@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -195,11 +196,15 @@ def _why_none(files: list[Candidate], read: list[Candidate], wanted: Wanted) -> 
     read = [each for each in read if each.code.path.suffix.lower() not in MAYBE_PROSE]
     if code := [each.name for each in read]:
         try:
-            parse(source_text(read[0].code.path), code[0], is_notebook(read[0].code.path))
+            text = source_text(read[0].code.path)
+            parse(text, code[0], is_notebook(read[0].code.path))
         except UNREADABLE as error:
             return f"{code[0]} does not run: {Failure.of(error).message}"
         have = "has" if len(code) == 1 else "have"
-        return f"{', '.join(code[:MOST_NAMED])} {have} no {wanted.description}"
+        name = wanted.description.rpartition(" ")[2].strip("`")
+        near = get_close_matches(name, re.findall(r"\bdef\s+(\w+)", text), 1)
+        only = f", only `{near[0]}`" if near else ""
+        return f"{', '.join(code[:MOST_NAMED])} {have} no {wanted.description}{only}"
     if files:
         names = ", ".join(each.code.path.name for each in files[:MOST_NAMED])
         return f"there is no {wanted.file_kind}, only {names}"

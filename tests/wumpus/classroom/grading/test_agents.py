@@ -1,12 +1,14 @@
 """Agents against the yardsticks, their own beliefs, and the flag."""
 
 import sys
+from dataclasses import replace
 
 import pytest
 
-from wumpus import Action, compare
+from wumpus import RULES, Action, compare
 from wumpus.classroom.grading.agent import MOST_STALLS, create
 from wumpus.classroom.grading.grades import AssignmentOptions
+from wumpus.experiments.setting import Setting
 
 
 @pytest.fixture(scope="module")
@@ -74,3 +76,10 @@ def test_the_class_report_has_students_names_and_their_calibration(write, sample
     beliefs = page.partition("own beliefs</h2>")[2]
     assert ">student01</td>" in beliefs and ">100%</td>" in beliefs
     assert markup not in page and " beats " not in page
+
+
+def test_a_noisy_assignment_says_so_and_still_knows_the_starters_beliefs(mark_here):
+    noisy = create(AssignmentOptions(1, Setting(replace(RULES["aima"], noise=0.02)), 30, 20))
+    assert "noise 0.02" in noisy.headline and "--noise 0.02" in noisy.task.in_a_terminal
+    code = noisy.wanted.starter_file.read_text() + "NAME = 'me'"
+    assert "beliefs: evidence ignored" in mark_here(noisy, code).errors

@@ -4,7 +4,9 @@ import doctest
 
 import pytest
 
+from bayes.documents import html_page
 from wumpus.classroom.grading import filter as assignment_module
+from wumpus.classroom.grading.feedback import overview
 from wumpus.classroom.grading.grades import AssignmentOptions
 
 PREDICT = "belief = {b: sum(belief[a] * transition[a][b] for a in belief) for b in belief}"
@@ -42,6 +44,7 @@ ERRORS = [
     ("gaps skipped", 60, [(PREDICT, f"if seen: {PREDICT}")]),
     ("evidence ignored", 20, [("seen is not None", "False")]),
     ("belief not carried forward", None, [(PREDICT, f"belief = prior; {PREDICT}")]),
+    ("only the first step taken", None, [("    return belief", "        return belief")]),
 ]
 
 
@@ -71,6 +74,7 @@ def test_normalising_only_at_the_end_fails_the_long_cases_and_is_told_why(mark_h
     ending = "return {s: p / total for s, p in belief.items()}"
     grade = mark_here(assignment, SOLUTION.replace(*UNSCALED).replace("return belief", ending))
     assert grade.points == 80 and "normalise at every step" in grade.findings[0].text
+    assert ", ...],  # 2,000 in all\n)" in grade.findings[0].code
 
 
 def test_our_own_filter_is_flagged(mark, assignment):
@@ -82,3 +86,10 @@ def test_our_own_filter_is_flagged(mark, assignment):
 def test_a_barely_touched_starter_is_told_no_false_error(mark_here, assignment):
     grade = mark_here(assignment, assignment.wanted.starter_file.read_text() + "NAME = 'me'")
     assert (grade.points, grade.errors) == (0, ["wrong numbers"])
+
+
+def test_nearly_right_work_without_points_is_pointed_out(mark_here, assignment):
+    misspelt = mark_here(assignment, SOLUTION.replace("filter_belief", "filter_beliefs"))
+    assert misspelt.problem.endswith("no function `filter_belief`, only `filter_beliefs`")
+    listed = mark_here(assignment, SOLUTION.replace("return belief", "return [*belief.values()]"))
+    assert "no points: wrong type" in html_page("", overview(assignment, [listed], ["a.html"], []))
