@@ -370,7 +370,7 @@ def test_a_map_is_drawn_saved_and_played(launch):
     user.click("Save map")
     cave = load_map("cave-1.txt")
     assert (cave.pits, cave.wumpus, cave.gold) == ({(3, 1)}, (1, 3), (2, 2))
-    user.click("Play this cave")
+    user.click("Run the agent")
     assert user.session.mode is Mode.WATCH and user.game.cave == cave
 
 

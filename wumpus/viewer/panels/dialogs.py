@@ -37,7 +37,7 @@ KEYS = {
     "Sandbox": {
         "A F Z S": "Why, visit, breeze, stench", "I M G": "Pit, wumpus, gold",
         "Arrows": "Move the cursor", "Space": "Use the tool", "E Q": "Exercise; sense the map",
-        "Delete": "Clear", "Ctrl+Return": "Play this cave",
+        "Delete": "Clear", "Ctrl+Return": "Run the agent",
     },
     "Caves": {
         "W P V B": "The four tabs", "N": "New cave", "K": "Skip breezy starts",

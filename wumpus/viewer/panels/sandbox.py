@@ -103,7 +103,7 @@ def draw_tools(canvas: Canvas, box: Box, session: Session) -> None:
         button(canvas, place, name, take, key, icon=icon, on=lit, label=tool.value, tip=tip)
     save_map = partial(session.ask_for, Saving.MAP)
     button(canvas, save, "Save map", save_map, "ctrl+s", icon="icon-files")
-    button(canvas, play, "Play this cave", session.play_sandbox, "ctrl+return", icon="icon-play")
+    button(canvas, play, "Run the agent", session.play_sandbox, "ctrl+return", icon="icon-play")
 
 
 def _draw_settings(canvas: Canvas, box: Box, session: Session) -> None:
