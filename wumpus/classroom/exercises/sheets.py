@@ -40,10 +40,12 @@ NUMBER_FORMS = {  # by the part's rule
     UTILITY_RULE: NumberForm(
         "a decimal",
         "Type a decimal with no units, such as 12.5 or -40.",
-        r" *[+\-]?(\d+|\d*[.,]\d+) *",
+        r" *[+\-−]?(\d+[.,]?|\d*[.,]\d+) *",
         "text",
     ),
-    "": NumberForm("a whole number", "Type a whole number, such as 12.", r" *\d+ *", "numeric"),
+    "": NumberForm(
+        "a whole number", "Type a whole number, such as 12.", r" *\d+([.,]0?)? *", "numeric"
+    ),
 }
 
 
@@ -95,7 +97,8 @@ def practice_page(exercises: Sequence[Exercise], title: str) -> str:
             for prompt, part in labelled(exercise.parts)
         ]
         solution = Section("Show the solution", [*_answers(exercise), *exercise.solution], "folded")
-        blocks.append(Section(f"{count}. {exercise.title}", [*exercise.given, *asked, solution]))
+        body = [*exercise.given, *asked, solution]
+        blocks.append(Section(f"{count}. {exercise.title}", body, "whole"))
     static = Path(__file__).with_name("static")
     style = (static / "practice.css").read_text("utf-8")
     script = joined_scripts(STATIC / "storage.js", static / "practice.js")

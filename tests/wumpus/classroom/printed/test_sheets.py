@@ -56,7 +56,7 @@ def test_a_practice_sheet_checks_each_answer_and_then_offers_the_solution(browse
                         field.select_option(label=answer)
                         box.get_by_role("button", name="Check").click()
                     else:
-                        field.fill(answer.replace(".", ","))
+                        field.fill(answer.replace(".", ",").replace("-", "−"))
                         field.press("Enter")
                     assert box.get_by_role("status").inner_text().startswith(verdict)
             assert not section.locator(".answer").first.is_visible()
@@ -90,3 +90,15 @@ def test_a_practice_sheet_says_what_form_to_type_and_keeps_only_its_own_answers(
         assert (field.input_value(), verdict.inner_text()) == ("0.5", "")
         page.goto(write(2).as_uri())
         assert field.input_value() == ""
+
+
+def test_a_count_may_be_typed_with_a_decimal_point(browser, tmp_path):
+    [exercise] = make_exercises(kinds=["factorisation"], seed=1)
+    (file,) = write_exercises([exercise], tmp_path / "p.html", practice=True)
+    count = next(part for part in exercise.parts if part.is_marked and not part.choices)
+    with browser.new_page() as page:
+        page.goto(file.as_uri())
+        for ending, verdict in ("", "Correct"), (".", "Correct"), (".0", "Correct"), (".5", "Type"):
+            page.get_by_label(count.prompt).fill(count.shown + ending)
+            page.keyboard.press("Enter")
+            assert verdict in "".join(page.get_by_role("status").all_inner_texts())

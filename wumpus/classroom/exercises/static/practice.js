@@ -9,7 +9,7 @@ import { recall, remember } from "../../../../bayes/pages/static/storage.js";
  */
 function verdictOn(field) {
   if (!field.validity.valid) return "unread";
-  const answer = Number(field.value.replace(",", "."));
+  const answer = Number(field.value.replace(",", ".").replace("−", "-"));
   const { least, most } = field.dataset;
   return Number(least) <= answer && answer <= Number(most) ? "right" : "wrong";
 }
