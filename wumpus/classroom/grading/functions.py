@@ -125,7 +125,7 @@ class FunctionAssignment:
         if slipped:
             detail += f", and {slipped} wrong only by a slip"
         if kept < 1 and right + slipped:
-            detail += f"; slips take {1 - kept:.0%} off every level"
+            detail += f"; a slip in any level takes {1 - kept:.0%} off them all"
         worth = self._worth(level)
         earned = worth * kept * (right + slipped) / len(level.cases)
         return SchemeLine(level.name, earned, worth, detail)
