@@ -47,6 +47,7 @@ def test_the_optima_found_by_other_programs(size, prior, optimum):
     assert solve(replace(AIMA, pit_prior=prior), size).score == pytest.approx(optimum, abs=1e-6)
 
 
+@pytest.mark.xdist_group("oracle")
 @pytest.mark.parametrize("rules", OTHER_RULES)
 @pytest.mark.parametrize("size", [(2, 2), (2, 3)])
 def test_every_action_is_valued_as_by_brute_force(oracle, size, rules):

@@ -31,6 +31,7 @@ def test_a_cluster_gives_the_same_result_and_may_lose_its_workers(climber, dask,
     assert there.to_dict() == compare(agents, episodes=20).to_dict()
 
     monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.2)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 3)
     monkeypatch.setattr(cluster, "CHECK_SECONDS", 0.1)
     endless = Experiment(["random"], episodes=10**8, adjust=False, scheduler=address)
     cut = run_comparison(endless, lambda *_: dask.scale(0))
