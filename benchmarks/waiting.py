@@ -39,11 +39,11 @@ ADJUST = [
     "compare logical --rules uci",
 ]
 CORES = [
-    f"compare {USERS} --episodes 80000 --no-adjust",
-    "compare probabilistic --size 10",
+    f"compare {USERS} --episodes 200000 --no-adjust",
+    "compare probabilistic --size 10 --episodes 15000",
     f"compare {PAIR} --exact --size 6x3",
     f"sweep {PAIR} --vary pit-prior",
-    f"compare {PAIR} --noise 0.1",
+    f"compare {PAIR} --noise 0.1 --episodes 20000",
 ]
 
 
