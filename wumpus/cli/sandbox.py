@@ -7,7 +7,7 @@ from wumpus.cli.display import USUAL_DISPLAY, DisplayOptions
 from wumpus.cli.options import USUAL_WORLD, WorldOptions, described
 from wumpus.cli.probabilities import FELT
 from wumpus.viewer.notation import parse_visits
-from wumpus.world import load_map
+from wumpus.world import InvalidSetting, load_map
 
 
 def sandbox(
@@ -26,6 +26,8 @@ def sandbox(
     from wumpus.viewer.text import TextOptions, describe
 
     display.check()
+    if world.wander:
+        raise InvalidSetting("a sandbox's percepts have no order in time; --wander is for `play`")
     setup = Setup(world.to_rules(), world.to_size(), assumed_prior=world.assumed_prior)
     state = Sandbox(setup.believed_rules, setup.size or Sandbox.size)
     if map is not None:

@@ -46,3 +46,8 @@ def test_logic_says_which_readings_contradict_each_other(capsys):
     game = "play --agent logical --noise 0.15 --seed 23 --step 20 --overlay logic --why 1,2 --text"
     assert main(game.split()) == 0
     assert "no square beside the breeze at (1, 3) can hold a pit. Logic" in capsys.readouterr().out
+
+
+def test_the_sandbox_refuses_a_wumpus_that_it_cannot_track(capsys):
+    assert main(["sandbox", "--wander", "0.2", "--text"]) != 0
+    assert "--wander is for `play`" in capsys.readouterr().err
