@@ -13,6 +13,7 @@ def agent_task(setting: Setting, beliefs_count: bool) -> TaskText:
     rules = setting.believed_rules
     size = "`None`: you must find the walls" if rules.size_hidden else "`(width, height)`"
     optional = "" if beliefs_count else "optional: "
+    safe = "seem safest" if rules.noise else "it knows to be safe"
     rewards = [
         ["climbing out with the gold", f"+{rules.gold_reward}"],
         ["dying", f"−{rules.death_penalty}"],
@@ -37,7 +38,7 @@ def agent_task(setting: Setting, beliefs_count: bool) -> TaskText:
         glossary(methods),
         way_to_start(
             "The starter keeps track of where it is, and its `route` finds the way to any square. "
-            "Fill in `decide`, so that it explores the squares that it knows to be safe. Then "
+            f"Fill in `decide`, so that it explores the squares that {safe}. Then "
             "watch it play, with its beliefs beside the exact ones."
         ),
     ]
