@@ -202,6 +202,10 @@ class Dataset:
             found.append(contents.variable(bins, self.weights))
             if bins is not None:
                 self._note(f"{name!r} is divided into {listing(list(map(str, found[-1].states)))}")
+            if isinstance(bins, Iterable):  # the user's cut points may be in another unit
+                taken = set(spelling.state_positions(found[-1], self.column(name))) - {UNOBSERVED}
+                if len(taken) == 1 < found[-1].size:
+                    self._note(f"Every case of {name!r} lies in one interval", warn=True)
             with_na.append((contents.na_reading, repr(name)))
         for reading in ("a state", "missing"):
             if columns := [name for na_reading, name in with_na if na_reading == reading]:

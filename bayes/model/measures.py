@@ -78,10 +78,14 @@ def measure_of(text: str) -> tuple[Scale, float]:
     """What one text measures; ValueError if nothing, and `TwoReadings` if that is in doubt."""
     with suppress(ValueError):
         return "number", float(text)
-    (number,), scale, doubt = measures_in([text.strip()], separator="")
+    unit = UNIT.search(text := text.strip())
+    is_money = re.search(_CURRENCY, text)  # which never has three decimals
+    (number,), scale, doubt = measures_in([text], separator="," if is_money else "")
     if doubt:
         raise TwoReadings("It has two readings. Write it like 1250, 1.25 or 2020-12-31.")
-    if isnan(number):
+    # Letters may change a number, as in 2k or 90min, and no other cell shows what is usual.
+    has_letters = unit and unit[3] and not UNIT_SIGN.fullmatch(unit[3])
+    if isnan(number) or (scale == "number" and has_letters):
         raise ValueError(text)
     return scale, float(number)
 

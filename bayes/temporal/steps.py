@@ -22,7 +22,7 @@ GOES_BACK = (
     "goes back in time. Rows are steps in the order given, so sort them, or tell sequences apart"
     " with `by`"
 )
-SKIPS = "skips ahead. Each row is one step, so add an empty row for each step that is missing"
+SKIPS = "skips ahead. Each row is one step, so add a row with just its date for each missing step"
 
 
 @dataclass(frozen=True)

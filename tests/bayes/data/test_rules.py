@@ -415,3 +415,16 @@ def test_evidence_with_two_readings_is_refused(text):
     assert [period.index(plain) for plain in ("3,52", "3.525", "3,525.5")] == [0, 0, 1]
     with pytest.raises(bayes.UnknownState, match="It has two readings"):
         period.index(text)
+
+
+def test_evidence_may_have_a_sign_but_no_letters_that_change_it():
+    income = bayes.Variable("Income", ["[0, 1000)", "[1000, inf)"])
+    assert [income.index(text) for text in ("$1,500", "57%", "38 °C", "2e3")] == [1, 0, 0, 1]
+    for text in "2k", "90min", "2 thousand":
+        with pytest.raises(bayes.UnknownState, match="Give a number"):
+            income.index(text)
+
+
+def test_cut_points_that_part_nothing_are_pointed_out():
+    with pytest.warns(UserWarning, match="Every case of 'Seen' lies in one interval"):
+        Dataset({"Seen": ["30%", "80%", None]}, bins={"Seen": [0.5, 0.75]}).variables()
