@@ -11,6 +11,7 @@ from bayes.model import Table
 from bayes.model.measures import measures_in
 
 COUNT_HEADING = re.compile(r"n|counts?|freq(uency)?|cases", re.IGNORECASE)
+UNLABELLED_COLUMNS = 9  # of numbers, which are enough to judge a row that has no label
 
 
 def may_count_cases(columns: list[Column], used: Collection[str]) -> Iterator[str]:
@@ -40,8 +41,9 @@ def is_totals(columns: list[Column], row: int) -> bool:
     if is_word.all() or (not labels and any(compress(texts, is_word))):
         return False
     is_rare = any(2 * len(label.values) <= len(label.codes) for label in labels)  # so it is no id
-    numeric, sums, means = list(compress(columns, ~is_word)), 0, 0
-    for column, cell in zip(numeric, values[~is_word], strict=True):
+    numeric = list(compress(columns, ~is_word))[: None if labels else UNLABELLED_COLUMNS]
+    sums = means = 0
+    for column, cell in zip(numeric, values[~is_word], strict=False):
         step = 0 if is_rare else len(column.codes) // 1000 * 10
         if step and (abs(column.take(slice(1, -1, step)).numbers) >= abs(cell)).any():
             continue  # a long column is read whole only if the number is greater than a sample
