@@ -143,6 +143,7 @@ def regime(request, monkeypatch):
         monkeypatch.setattr(batch, "MOST_SHARING_ROWS", 7)
         monkeypatch.setattr(batch, "SHARING_SECONDS", 0)
         monkeypatch.setattr(patterns, "FEW_COMBINATIONS", 2)
+        monkeypatch.setattr(patterns, "CACHED_ENTRIES", 3)
         monkeypatch.setattr(patterns, "FEW_PATTERNS", 0.8)
     if "replanned" in request.param:
         monkeypatch.setattr(engine, "PLANNING", 0)
