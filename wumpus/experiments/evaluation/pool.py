@@ -22,6 +22,8 @@ from wumpus.runner.signals import STOP_SIGNALS
 T = TypeVar("T")
 Tasks = Iterator[Callable[[], T]]
 
+KILLED = "a worker process was killed; if memory ran out, try fewer --jobs"
+
 # Collecting garbage rarely, and not at exit, each save a sixth of a run of a few seconds.
 OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
@@ -91,13 +93,11 @@ class Pool:
 
     def results(self) -> Generator[tuple[int, Any], None, None]:
         """Each result with the number of its stream. Those of one stream come in order."""
-        from multiprocessing.connection import wait
-
         try:
             while self.streams and len(self.workers) < self.size:
                 self._assign(None)
             while self.busy:
-                worker = self.busy.pop(wait(list(self.busy))[0])
+                worker = self._next_finished()
                 worker.slot.append(_over_pipe(worker.pipe.recv))
                 stream = worker.stream
                 while (slots := self.slots[stream]) and slots[0]:
@@ -109,6 +109,15 @@ class Pool:
         finally:
             for worker in self.workers:
                 worker.stop()
+
+    def _next_finished(self) -> Worker:
+        """On Windows, a process that dies as it starts leaves its pipe open, so watch both."""
+        from multiprocessing.connection import wait
+
+        ready = wait([*self.busy, *(worker.process.sentinel for worker in self.busy.values())])
+        if not self.busy.keys() >= set(ready):
+            raise WorkersLost(KILLED)
+        return self.busy.pop(ready[0])
 
     def _assign(self, worker: Worker | None) -> None:
         """Give a worker, or a new one, the next task of its stream or of the least served."""
@@ -130,8 +139,7 @@ def _over_pipe(method: Callable[..., T], *arguments: object) -> T:
     try:
         return method(*arguments)
     except (EOFError, OSError):
-        message = "a worker process was killed; if memory ran out, try fewer --jobs"
-        raise WorkersLost(message) from None
+        raise WorkersLost(KILLED) from None
 
 
 @contextmanager
