@@ -274,8 +274,10 @@ def test_a_stray_space_far_from_the_table_costs_no_memory(tmp_path):
         tmp_path, map(list, ["ab", "xy", "uv"]), lambda sheet: sheet.cell(1048576, 20, " ")
     )
     tracemalloc.start()
-    rows, (_, peak) = len(Dataset(path)), tracemalloc.get_traced_memory()
-    tracemalloc.stop()
+    try:
+        rows, (_, peak) = len(Dataset(path)), tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
     assert rows == 2 and peak < 20e6
 
 

@@ -14,6 +14,7 @@ import pytest
 
 from wumpus import compare, sweep
 from wumpus.experiments.comparison import run_comparison
+from wumpus.experiments.evaluation import pool
 from wumpus.experiments.experiment import Experiment
 from wumpus.experiments.statistics import result_store
 
@@ -32,6 +33,18 @@ def test_a_killed_worker():
     )
     assert cut.interrupted and "worker process was killed" in cut.stopped_by
     assert cut.agents == compare(["random"], episodes=cut["random"].episodes, adjust=False).agents
+
+
+def test_a_worker_that_dies_as_it_starts(monkeypatch):
+    class ShortLived(pool.Worker):
+        def __init__(self):
+            super().__init__()
+            os.kill(self.process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+            self.process.join()
+
+    monkeypatch.setattr(pool, "Worker", ShortLived)
+    with pytest.raises(pool.WorkersLost):
+        list(pool.Pool(1, [iter([os.getpid])]).results())
 
 
 def test_a_fault_gets_one_line_and_the_files(wumpus):
