@@ -127,10 +127,11 @@ def is_count(texts: Sequence[str]) -> bool:
 
 def _cuts(texts: list[str]) -> list[str]:
     """Numbers or dates. A last comma is allowed: it tells the one cut in Age=18, from a count."""
-    from bayes.model.measures import measure_of
+    from bayes.model.measures import measure_of, unit_in
 
     with suppress(ValueError):
         cuts = list(filter(None, texts))
-        if cuts and sorted(cuts, key=measure_of) == cuts:  # or else 38,5 would cut at 5 and at 38
+        points = [measure_of(cut, unit_in(cut)) for cut in cuts]
+        if cuts and sorted(points) == points:  # or else 38,5 would cut at 5 and at 38
             return cuts
     raise InvalidQuery("--bins takes N, NAME=N, or rising cut points as in Temp=36.5,38")

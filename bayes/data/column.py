@@ -98,6 +98,13 @@ class Column:
             return Measures(np.array(self.values, float))
         return measures_in(self.texts, self.separator)
 
+    def measures_with(self, unit: str) -> Measures:
+        """Each value as `measures` has it, but NaN if it has any other unit than this one."""
+        is_plain = not (self.measures.unit or (unit and self.words))
+        if is_plain or self.measures.unit == unit:
+            return self.measures
+        return measures_in(self.texts, self.separator, unit)
+
     @property
     def numbers(self) -> Table:
         """Each value's number, or NaN."""

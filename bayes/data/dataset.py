@@ -190,7 +190,7 @@ class Dataset:
         found, left_out, with_na = [], [], []
         for name in [*named, *rest] if others or (others is None and not named) else named:
             if name in self._declared:
-                found.append(self._declared[name])
+                found.append(self.with_means(self._declared[name]))
                 continue
             contents = self.contents(name)
             bins = self._bins.get(name)
@@ -199,28 +199,27 @@ class Dataset:
                 continue
             if bins is None and contents.has_many_numbers():
                 bins = self._other_bins
-            found.append(contents.variable(bins, self.weights))
+            found.append(self.with_means(contents.variable(bins, self.weights)))
             if bins is not None:
                 self._note(f"{name!r} is divided into {listing(list(map(str, found[-1].states)))}")
-            if isinstance(bins, Iterable):  # the user's cut points may be in another unit
-                taken = set(spelling.state_positions(found[-1], self.column(name))) - {UNOBSERVED}
-                if len(taken) == 1 < found[-1].size:
-                    self._note(f"Every case of {name!r} lies in one interval", warn=True)
+            taken = [interval for interval in found[-1].intervals if interval.case_range]
+            if isinstance(bins, Iterable) and len(taken) == 1 < found[-1].size:  # as 0.5 for 50%
+                self._note(f"Every case of {name!r} lies in one interval", warn=True)
             with_na.append((contents.na_reading, repr(name)))
         for reading in ("a state", "missing"):
             if columns := [name for na_reading, name in with_na if na_reading == reading]:
                 self._note(f"NA is read as {reading} in {listing(columns)}; if it is not, {SETTLE}")
         if left_out:
             self._note(f"Left out: {listing(left_out, 20)}")
-        return Variables(list(map(self.with_means, found)), "the cases")
+        return Variables(found, "the cases")
 
     def with_means(self, variable: Variable) -> Variable:
         """A variable whose intervals each know the mean of these cases, if any lie in it."""
         if not (intervals := variable.intervals) or variable.name not in self.columns:
             return variable
         column = self.column(variable.name)
-        (numbers, scale, _), counts = column.measures, column.counts(self.weights)
-        states = list(variable.states)
+        numbers, scale, *_ = column.measures_with(variable.unit)
+        states, counts = list(variable.states), column.counts(self.weights)
         for at, interval in enumerate(intervals):
             inside = (interval.least <= numbers) & (numbers <= interval.greatest)
             inside &= np.isfinite(numbers)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 from difflib import get_close_matches
 from unicodedata import normalize
@@ -11,10 +11,10 @@ import numpy as np
 
 from bayes.data.column import Column, CompoundCell, displayed
 from bayes.data.evidence_rows import UNOBSERVED
-from bayes.errors import DataError, did_you_mean, listing
-from bayes.model import Variable
+from bayes.errors import DataError, listing
+from bayes.model import Interval, Variable
 from bayes.model.measures import measure_text
-from bayes.model.variable import truth_words
+from bayes.model.variable import state_hint, truth_words
 
 UNKNOWN_STATE = -2
 SAMPLE = 200  # rows, which are enough to see what a column holds
@@ -53,20 +53,13 @@ def names_none(headings: Iterable[str], names: Iterable[str]) -> str:
 def state_positions(variable: Variable, column: Column) -> list[int]:
     """For each of a column's values: its state's position, UNOBSERVED, or UNKNOWN_STATE."""
     exact, values = {str(state): at for at, state in enumerate(variable.states)}, column.values
-    if not (intervals := variable.intervals):
-        found = [exact.get(v, UNKNOWN_STATE) if type(v) is str else UNKNOWN_STATE for v in values]
-    elif column.measures.doubt:
-        raise DataError(f"column {column.name!r} holds {column.measures.doubt}")
+    if intervals := variable.intervals:
+        found = _interval_positions(intervals, column)
     else:
-        numbers, scale, _ = column.measures
-        least, greatest = np.transpose([(each.least, each.greatest) for each in intervals])
-        order = np.argsort(least)
-        nearest = order[np.searchsorted(least, numbers, "right", order) - 1]
-        inside = (least[nearest] <= numbers) & (numbers <= greatest[nearest])
-        inside &= intervals[0].scale in (scale, None)
-        found = np.where(inside, nearest, UNKNOWN_STATE).tolist()
+        found = [exact.get(v, UNKNOWN_STATE) if type(v) is str else UNKNOWN_STATE for v in values]
     if UNKNOWN_STATE not in found:
         return found
+    numbers, scale, doubt, _ = column.measures_with(unit := variable.unit)
     alike = {word: {at} for word, at in truth_words(variable).items()}
     for text, at in exact.items():
         alike.setdefault(canonical(text), set()).add(at)
@@ -75,11 +68,11 @@ def state_positions(variable: Variable, column: Column) -> list[int]:
         """The state with this text, or else the only one with the same canonical form."""
         if not (text := displayed(values[at])) or text in exact:
             return exact[text] if text else UNOBSERVED
-        readings, (numbers, scale, doubt) = [text], column.measures
-        if isinstance(values[at], str) and THOUSANDS.fullmatch(text):
+        readings = [text]
+        if not unit and isinstance(values[at], str) and THOUSANDS.fullmatch(text):
             readings.append(re.sub("[., \xa0]", "", text))
-        elif not (doubt or np.isnan(numbers[at]) or text.isdigit()):
-            readings.append(measure_text(numbers[at], scale))
+        elif not (doubt or np.isnan(numbers[at]) or (text.isdigit() and not unit)):
+            readings.append(measure_text(numbers[at], scale, unit))
         states = {state for reading in readings for state in alike.get(canonical(reading), ())}
         if len(states) == 1:
             return states.pop()
@@ -88,15 +81,25 @@ def state_positions(variable: Variable, column: Column) -> list[int]:
     return [position(at) if state == UNKNOWN_STATE else state for at, state in enumerate(found)]
 
 
+def _interval_positions(intervals: Sequence[Interval], column: Column) -> list[int]:
+    numbers, scale, doubt, _ = column.measures_with(intervals[0].unit)
+    if doubt:
+        raise DataError(f"column {column.name!r} holds {doubt}")
+    least, greatest = np.transpose([(each.least, each.greatest) for each in intervals])
+    order = np.argsort(least)
+    nearest = order[np.searchsorted(least, numbers, "right", order) - 1]
+    inside = (least[nearest] <= numbers) & (numbers <= greatest[nearest])
+    inside &= intervals[0].scale in (scale, None)
+    return list(np.where(inside, nearest, UNKNOWN_STATE).tolist())
+
+
 def why_no_state(variable: Variable, value: object, *, with_hint: bool) -> str:
     """The message for a value that stands for no state."""
     if isinstance(value, CompoundCell):
         return f"{value:.80} is not one state of {variable.name!r}"
     value = value.strip() if isinstance(value, str) else value
     fault = f"no state {value!r:.80} of variable {variable.name!r}"
-    if with_hint and (spans := variable.intervals):
-        return f"{fault}. Give a {spans[0].scale or 'number'} in one of {listing([*spans])}."
-    return f"{fault}. {did_you_mean(value, variable.states)}" if with_hint else fault
+    return f"{fault}. {state_hint(variable, value)}" if with_hint else fault
 
 
 def meant_for(column: Column, variables: list[Variable]) -> list[str]:

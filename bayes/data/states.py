@@ -69,7 +69,7 @@ class ColumnContents:
         if isinstance(self.column.values[self.present[0]], CompoundCell):
             return "lists"
         distinct, words = np.count_nonzero(self._counts[self.present]), self._words.values()
-        (_, scale, doubt), is_unique = self.column.measures, distinct == self._rows > 1
+        (_, scale, doubt, unit), is_unique = self.column.measures, distinct == self._rows > 1
         if self._has_fractions and not words and scale == "number":
             return None
         # R and pandas give their row labels no heading; but a file may have no headings at all.
@@ -84,13 +84,13 @@ class ColumnContents:
         most = 0 if scale == "duration" else MOST_INTEGERS  # 9:12 beside 9.12 may be anything
         if len(words) > most or len([*filter(CODE.search, words)]) > MOST_STRAYS:
             return "codes or free text"
-        if is_unique and distinct == np.ptp(self.numbers) + 1:
+        if is_unique and not unit and distinct == np.ptp(self.numbers) + 1:
             return "an id"  # the rows' numbers
         return doubt if doubt and scale == "date" else None
 
     def variable(self, bins: Bins | None, weights: Table | None) -> Variable:
         """The variable for the column; no order of the rows matters to it."""
-        column, (numbers, scale, doubt) = self.column, self.column.measures
+        column, (numbers, scale, doubt, _) = self.column, self.column.measures
         if not self.present:
             raise DataError(f"the column {column.name!r} is empty, so its states are unknown")
         # Beside a few numbers, a word that recurs is a state, as in 1, 2, 3, more.
@@ -126,12 +126,12 @@ class ColumnContents:
 
     def _number_spellings(self, texts: dict[int, str]) -> dict[int, str]:
         """One spelling for each number, as 1 for 1.0. Texts such as 5% or 3 May 2020 are kept."""
-        numbers, scale, doubt = self.column.measures
+        numbers, scale, doubt, unit = self.column.measures
         is_plain = any(re.search(PLAIN[scale], text) for text in texts.values())
         if doubt or (not is_plain and len(set(texts.values())) == len(self.numbers)):
             return texts
         standard = {  # a float would lose the last digits of a long code
-            at: text if text.isdigit() else measure_text(numbers[at], scale)
+            at: text if text.isdigit() and not unit else measure_text(numbers[at], scale, unit)
             for at, text in texts.items()
         }
         fractions = {at: texts[at] for at, text in standard.items() if "." in text}
@@ -184,16 +184,18 @@ class ColumnContents:
 
 def intervals_for(column: Column, bins: Bins, weights: Table | None) -> list[Interval]:
     """The intervals that `bins` asks for. The outer ones are open, so any number has one."""
-    numbers, scale, _ = column.measures
+    numbers, scale, _, unit = column.measures
     if isinstance(bins, Integral) and int(bins) > 0:
         cuts = equal_frequency_cuts(numbers, column.counts(weights), int(bins), scale)
     else:
         given = bins if isinstance(bins, Iterable) and not isinstance(bins, str) else [None]
-        points, found, doubt = measures_in(list(map(displayed, given)), ",")
+        points, found, doubt, _ = measures_in(list(map(displayed, given)), ",", unit)
         if doubt or np.isnan(points).any() or (found != scale and len(points)):
-            raise DataError(f"bins are a number of intervals or {scale}s to cut at, not {bins!r}")
+            wanted = f"{scale}s in {unit}" if unit else f"{scale}s"
+            raise DataError(f"bins are a number of intervals or {wanted} to cut at, not {bins!r}")
         cuts = points.tolist()
-    return [Interval.between(*ends, scale) for ends in pairwise(sorted({-inf, *cuts, inf}))]
+    ends = pairwise(sorted({-inf, *cuts, inf}))
+    return [Interval.between(low, high, scale, unit) for low, high in ends]
 
 
 def equal_frequency_cuts(numbers: Table, counts: Table, bins: int, scale: Scale) -> list[float]:

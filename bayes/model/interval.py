@@ -10,9 +10,19 @@ from math import inf, isfinite, nextafter
 from typing import Self
 
 from bayes.errors import InvalidNetwork, InvalidQuery
-from bayes.model.measures import ISO_DATE, Scale, measure_of, measure_text
+from bayes.model.measures import (
+    CURRENCY,
+    ISO_DATE,
+    UNIT_AFTER,
+    Scale,
+    measure_of,
+    measure_text,
+    singular,
+    unit_in,
+)
 
-_NUMBER = r"[+-]?(?:inf|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)"
+_DIGITS = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?"
+_NUMBER = rf"[+-]?(?:inf|(?:{CURRENCY})?{_DIGITS}(?: ?(?:{UNIT_AFTER}))?)"
 _BOUND = rf"\s*({_NUMBER}|{ISO_DATE.pattern}|-?[0-9]+:[0-9]{{2}}:[0-9.]+)\s*"
 NOTATION = re.compile(rf"([\[\](]){_BOUND}[,;]{_BOUND}([\[\])])", re.IGNORECASE)
 
@@ -27,6 +37,8 @@ class Interval(str):
     (True, False)
     >>> Interval("[2020-03-01, 2020-06-01)").holds("2020-04-15")
     True
+    >>> Interval.between(1, 2.5, unit="h"), Interval("[$5, $10)").holds("$7.50")
+    ('[1 h, 2.5 h)', True)
     """
 
     low: float
@@ -34,18 +46,21 @@ class Interval(str):
     least: float  # the least and greatest floats inside, which settle open and closed ends
     greatest: float
     scale: Scale | None  # None if both ends are infinite: it then holds everything
+    unit: str
     case_mean: float | None = None  # of the cases from which it was learnt
     case_range: tuple[float, ...] = ()  # the lowest and the highest of those cases
 
     def __new__(cls, text: str) -> Self:
         parts, ends = NOTATION.fullmatch(text), []
-        with suppress(ValueError):  # a date that no calendar has
-            ends = [measure_of(parts[2]), measure_of(parts[3])] if parts else []
+        unit = unit_in(parts[3]) or unit_in(parts[2]) if parts else ""
+        with suppress(ValueError):  # a date that no calendar has, or two units
+            ends = [measure_of(parts[2], unit), measure_of(parts[3], unit)] if parts else []
         scales = {scale for scale, bound in ends if isfinite(bound)}
         if not parts or not ends or len(scales) > 1 or ends[0][1] > ends[1][1]:
             raise InvalidNetwork(f"{text!r} is not an interval such as '[0, 1.5)'")
         self = super().__new__(cls, text)
         self.low, self.high, self.scale = ends[0][1], ends[1][1], next(iter(scales), None)
+        self.unit = unit
         self.least = self.low if parts[1] == "[" or self.low == -inf else nextafter(self.low, inf)
         self.greatest = (
             self.high if parts[4] == "]" or self.high == inf else nextafter(self.high, -inf)
@@ -53,9 +68,9 @@ class Interval(str):
         return self
 
     @classmethod
-    def between(cls, low: float, high: float, scale: Scale = "number") -> Self:
+    def between(cls, low: float, high: float, scale: Scale = "number", unit: str = "") -> Self:
         """The numbers from `low` up to, but not including, `high`."""
-        first, last = measure_text(low, scale), measure_text(high, scale)
+        first, last = measure_text(low, scale, unit), measure_text(high, scale, unit)
         return cls(f"{'(' if low == -inf else '['}{first}, {last})")
 
     def with_mean(self, mean: float | None, case_range: Sequence[float] = ()) -> Self:
@@ -81,15 +96,15 @@ class Interval(str):
 
     def holds(self, value: float | str) -> bool:
         """Whether a number lies in the interval, or the number, date or duration in a text."""
-        scale, number = measure_of(value) if isinstance(value, str) else ("number", value)
-        return self.scale in (scale, None) and self.least <= number <= self.greatest
+        measure = measure_of(value, self.unit) if isinstance(value, str) else ("number", value)
+        return self.scale in (measure[0], None) and self.least <= measure[1] <= self.greatest
 
     def __contains__(self, item: str | float) -> bool:  # type: ignore[override]
         return super().__contains__(item) if isinstance(item, str) else self.holds(item)
 
 
 def as_intervals(states: Sequence[object]) -> tuple[Interval, ...]:
-    """The states as intervals, if all spell one and none overlap; otherwise nothing."""
+    """The states as intervals, if all spell one in one unit and none overlap; otherwise nothing."""
     if not states or not NOTATION.fullmatch(str(states[0])):
         return ()
     parsed = _parsed(tuple(map(str, states)))
@@ -105,6 +120,7 @@ def _parsed(texts: tuple[str, ...]) -> tuple[Interval, ...]:
         if first.startswith("(") and first.endswith("[") and last.endswith(")"):
             first.least, last.greatest = -inf, inf  # how pyAgrum marks ends that take any number
         ordered = sorted(intervals, key=lambda interval: interval.least)
-        if all(a.greatest < b.least for a, b in pairwise(ordered)):
+        has_one_unit = len({singular(interval.unit) for interval in intervals}) == 1
+        if has_one_unit and all(a.greatest < b.least for a, b in pairwise(ordered)):
             return intervals
     return ()

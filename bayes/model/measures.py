@@ -25,9 +25,10 @@ WITH_POINT = re.compile(_NUMBER.format(",", ".") + _EXPONENT, re.ASCII)  # 1,234
 WITH_COMMA = re.compile(_NUMBER.format(".", ",") + _EXPONENT, re.ASCII)  # 1.234,5
 FROM_COMMA = str.maketrans(",", ".", ". ")
 PLAIN_SIGNS = str.maketrans("\u2212\u2013\xa0\u202f\u2009", "--   ")  # minus signs and spaces
-_CURRENCY = r"[A-Z]{0,2}[$¢£¥\u20a0-\u20bf]"
-UNIT_SIGN = re.compile(rf"{_CURRENCY}|[%‰]|°[CF]?")
-UNIT = re.compile(rf"^([+-]?)({_CURRENCY}) ?|(?<=\d) ?({UNIT_SIGN.pattern}|[^\W\d_]+)$")
+CURRENCY = r"[A-Z]{0,2}[$¢£¥\u20a0-\u20bf]"
+UNIT_SIGN = re.compile(rf"{CURRENCY}|[%‰]|°[CF]?")
+UNIT_AFTER = rf"{UNIT_SIGN.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?"
+UNIT = re.compile(rf"^([+-]?)({CURRENCY}) ?|(?<=\d) ?({UNIT_AFTER})$")
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _FIELD = rf"(\d{{1,4}}|(?:{'|'.join(MONTHS)})[a-z]*)"
 DATE = re.compile(
@@ -35,7 +36,7 @@ DATE = re.compile(
 )
 ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
 DURATION = re.compile(r"(?:(-?\d+) days?,? ?\+?)?(?:(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)?")
-ACCOUNTING = re.compile(rf"\((?:{_CURRENCY}[\d.,]+|\d+,\d{{3}}[\d.,]*|\d+\.\d+)\)")  # negative
+ACCOUNTING = re.compile(rf"\((?:{CURRENCY}[\d.,]+|\d+,\d{{3}}[\d.,]*|\d+\.\d+)\)")  # negative
 DIGIT = re.compile(r"\d|^[+-]?[iI]nf$")
 
 
@@ -45,17 +46,22 @@ class Measures(NamedTuple):
     numbers: NDArray[np.float64]  # one for each text; NaN for a word
     scale: Scale = "number"
     doubt: str = ""  # set if another convention reads the same texts as other numbers
+    unit: str = ""
 
 
 class TwoReadings(ValueError):
     """A text that two conventions read as different numbers or dates."""
 
 
-def measures_in(texts: list[str], separator: str) -> Measures:
+def measures_in(texts: list[str], separator: str, unit: str | None = None) -> Measures:
     """The texts as numbers. `separator` is their file's, which hints at its decimal mark.
+
+    Only one `unit` is read, by default their commonest. A bare number counts as in that unit.
 
     >>> measures_in(["$1,250", "-$3.50", "free"], ",").numbers.tolist()
     [1250.0, -3.5, nan]
+    >>> measures_in(["1.5 h", "90 min", "2"], ",", "h").numbers.tolist()
+    [1.5, nan, 2.0]
     """
     numbers = np.full(len(texts), nan)
     places = [at for at, text in enumerate(texts) if DIGIT.search(text)]
@@ -63,7 +69,7 @@ def measures_in(texts: list[str], separator: str) -> Measures:
     if any(ACCOUNTING.fullmatch(text) for text in plain if text[0] == "("):
         plain = [re.sub(r"^\((.*)\)$", r"-\1", text) for text in plain]
     best, unread = Measures(numbers[places]), len(plain)
-    for rival in _readings(plain, separator) if plain else ():
+    for rival in _readings(plain, separator, unit) if plain else ():
         is_word = np.isnan(rival.numbers)
         if is_word.sum() < unread:
             best, unread = rival._replace(doubt=""), int(is_word.sum())
@@ -74,30 +80,33 @@ def measures_in(texts: list[str], separator: str) -> Measures:
     return best._replace(numbers=numbers)
 
 
-def measure_of(text: str) -> tuple[Scale, float]:
+def measure_of(text: str, unit: str = "") -> tuple[Scale, float]:
     """What one text measures; ValueError if nothing, and `TwoReadings` if that is in doubt."""
     with suppress(ValueError):
         return "number", float(text)
-    unit = UNIT.search(text := text.strip())
-    is_money = re.search(_CURRENCY, text)  # which never has three decimals
-    (number,), scale, doubt = measures_in([text], separator="," if is_money else "")
+    is_money = re.search(CURRENCY, text + unit)  # which never has three decimals
+    (number,), scale, doubt, _ = measures_in([text.strip()], "," if is_money else "", unit)
     if doubt:
         raise TwoReadings("It has two readings. Write it like 1250, 1.25 or 2020-12-31.")
-    # Letters may change a number, as in 2k or 90min, and no other cell shows what is usual.
-    has_letters = unit and unit[3] and not UNIT_SIGN.fullmatch(unit[3])
-    if isnan(number) or (scale == "number" and has_letters):
+    if isnan(number):
         raise ValueError(text)
     return scale, float(number)
 
 
-def measure_text(number: float, scale: Scale = "number") -> str:
+def measure_text(number: float, scale: Scale = "number", unit: str = "") -> str:
     """The standard spelling, which `measure_of` reads back.
 
     >>> measure_text(2.0), measure_text(86400, "date"), measure_text(5400, "duration")
     ('2', '1970-01-02', '01:30:00')
+    >>> [measure_text(-2.5, unit=unit) for unit in ("$", "%", "kg")]
+    ['-$2.5', '-2.5%', '-2.5 kg']
     """
-    if scale == "number" or not isfinite(number):
-        return repr(float(number) + 0.0).removesuffix(".0")
+    if not isfinite(number):
+        return repr(float(number))
+    if scale == "number":
+        digits = repr(abs(float(number))).removesuffix(".0")
+        form = "{1}{0}" if re.fullmatch(CURRENCY, unit) else "{}{}" if _is_sign(unit) else "{} {}"
+        return ("-" if number < 0 else "") + form.format(digits, unit)
     if scale == "date":
         return str(datetime(1970, 1, 1) + timedelta(seconds=number)).removesuffix(" 00:00:00")
     minutes, seconds = divmod(round(abs(number), 6), 60)
@@ -105,15 +114,42 @@ def measure_text(number: float, scale: Scale = "number") -> str:
     return ("-" if number < 0 else "") + clock.rstrip("0").rstrip(".")
 
 
-def _readings(texts: list[str], separator: str) -> Iterator[Measures]:
+def unit_in(text: str) -> str:
+    """The unit that a text starts or ends with, if any."""
+    found = UNIT.search(text)
+    return found[2] or found[3] if found else ""
+
+
+def other_unit(text: str, unit: str) -> str:
+    """The unit of the number in a text, if it has one that is not this one.
+
+    >>> [other_unit(text, "h") for text in ("90 min", "2 h", "2", "room 2b")]
+    ['min', '', '', '']
+    """
+    if singular(found := unit_in(text)) == singular(unit):
+        return ""
+    return "" if isnan(measures_in([text], ",", found).numbers[0]) else found
+
+
+def singular(unit: str) -> str:
+    """One spelling for day and days. But m is not ms."""
+    return unit.removesuffix("s") if len(unit) > 3 and unit.isalpha() else unit
+
+
+def _is_sign(unit: str) -> bool:
+    return not unit or bool(UNIT_SIGN.fullmatch(unit))
+
+
+def _readings(texts: list[str], separator: str, wanted: str | None) -> Iterator[Measures]:
     """The texts under each convention that may apply, with what a tie would leave in doubt."""
-    numbers = _read(_with_point, bare := texts)
-    if np.isnan(numbers).any() and (bare := _without_unit(texts)) != texts:
-        numbers = _read(_with_point, bare)
-    yield Measures(numbers)
+    numbers, bare, unit = _read(_with_point, texts), texts, ""
+    if np.isnan(numbers).any():
+        bare, unit = _without_unit(texts, wanted)
+        numbers = _read(_with_point, bare) if unit else numbers
+    yield Measures(numbers, unit=unit)
     if separator == ";" or any("," in text for text in bare):
         doubt = "numbers whose mark may be a decimal mark or separate thousands; remove such marks"
-        yield Measures(_read(_with_comma, bare), doubt="" if separator == "," else doubt)
+        yield Measures(_read(_with_comma, bare), "number", "" if separator == "," else doubt, unit)
     if np.isnan(numbers).any():
         yield Measures(_read(_duration, texts), "duration")
         yield Measures(_read(partial(_date, day_first=True), texts), "date")
@@ -144,14 +180,21 @@ def _with_comma(text: str) -> float:
     return float(text.translate(FROM_COMMA)) if WITH_COMMA.fullmatch(text) else nan
 
 
-def _without_unit(texts: list[str]) -> list[str]:
-    """The texts without their commonest unit. One in letters must be on all: 5k is not 5."""
-    units = [found and (found[2] or found[3]) for found in map(UNIT.search, texts)]
-    for unit, count in Counter(filter(None, units)).most_common(1):
-        if count == len(texts) or UNIT_SIGN.fullmatch(unit):
-            pairs = zip(texts, units, strict=True)
-            return [UNIT.sub(r"\1", text, 1) if found == unit else text for text, found in pairs]
-    return texts
+def _without_unit(texts: list[str], unit: str | None) -> tuple[list[str], str]:
+    """The texts without the given or commonest unit, and that unit.
+
+    Letters are taken for a unit only if every text has them: beside 7, 5k is not 5.
+    """
+    units = list(map(unit_in, texts))
+    counts = Counter(units)
+    is_inferred = unit is None
+    if unit is None:
+        unit = max(counts, key=lambda found: (bool(found), counts[found]))
+    alike = {found for found in counts if singular(found) == singular(unit)}
+    if not unit or (is_inferred and not _is_sign(unit) and len(alike) < len(counts)):
+        return texts, ""
+    pairs = zip(texts, units, strict=True)
+    return [UNIT.sub(r"\1", text, 1) if found in alike else text for text, found in pairs], unit
 
 
 def _duration(text: str) -> float:

@@ -16,7 +16,7 @@ from bayes.errors import (
     listing,
 )
 from bayes.model.interval import Interval, as_intervals
-from bayes.model.measures import TwoReadings
+from bayes.model.measures import TwoReadings, measures_in, other_unit
 
 State: TypeAlias = str | bool | int
 ValueT = TypeVar("ValueT")
@@ -107,6 +107,12 @@ class Variable(_NameAndStates):
         """The states as intervals, if the variable stands for a number; otherwise nothing."""
         return as_intervals(self.states)
 
+    @property
+    def unit(self) -> str:
+        """The unit of the numbers in the states, such as "kg" or "%"; empty if they have none."""
+        intervals = self.intervals
+        return intervals[0].unit if intervals else measures_in(self.labels, ",").unit
+
     def index(self, state: object, *_: object) -> int:
         """The position of a state, given as itself, as text, or as a number in its interval."""
         try:
@@ -125,15 +131,24 @@ class Variable(_NameAndStates):
         with suppress(ValueError):  # another form of a number, such as 1.0 or 0.50
             if "." in spelling:
                 return spellings.index(repr(float(spelling)).removesuffix(".0"))
-        hint = did_you_mean(state, self.states)
-        if intervals := self.intervals:
-            try:
-                return [interval.holds(spelling) for interval in intervals].index(True)
-            except TwoReadings as doubt:
-                hint = str(doubt)
-            except ValueError:
-                hint = f"Give a {intervals[0].scale or 'number'} in one of {listing([*intervals])}."
+        try:
+            return [interval.holds(spelling) for interval in self.intervals].index(True)
+        except ValueError as error:
+            hint = str(error) if isinstance(error, TwoReadings) else state_hint(self, state)
         raise UnknownState(f"no state {state!r} of variable {self.name!r}. {hint}")
+
+
+def state_hint(variable: Variable, value: object) -> str:
+    """What to give in place of a value that is none of a variable's states."""
+    intervals, labels = variable.intervals, listing(variable.labels)
+    if intervals and intervals[0].scale not in ("number", None):
+        return f"Give a {intervals[0].scale} in one of {labels}."
+    is_numeric = intervals or variable.unit or all(type(s) is int for s in variable.states)
+    if is_numeric and (unit := other_unit(str(value).strip(), variable.unit)):
+        return f"The unit {unit!r} is not that of its states: {labels}."
+    if intervals:
+        return f"Give a number in one of {labels}."
+    return did_you_mean(value, variable.states)
 
 
 def function_arguments(variable: Variable) -> tuple[State, ...]:

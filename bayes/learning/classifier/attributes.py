@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes.data.dataset import Dataset
+from bayes.data.column import displayed
+from bayes.data.dataset import Dataset, UnknownCell
 from bayes.data.evidence_rows import UNOBSERVED, Codes
+from bayes.data.spelling import why_no_state
 from bayes.data.states import ColumnContents
 from bayes.learning.structures import OTHERS
-from bayes.model import State, Table, Variables, typed_states
+from bayes.model import State, Table, Variable, Variables, typed_states
+from bayes.model.measures import other_unit
 
 LEAST_BINS, MOST_BINS = 3, 16
 
@@ -27,12 +30,24 @@ class Attributes(NamedTuple):
             return np.empty((len(data), 0), np.int8)
         codes = data.encode(self.variables, strict=False, counted=False).codes
         for name, encoded in zip(self.variables, codes.T, strict=True):
-            if name in self.midpoints and (encoded == UNOBSERVED).any():
-                column = data.column(name)
-                nearest = np.searchsorted(self.midpoints[name], column.numbers)
-                nearest[np.isnan(column.numbers)] = UNOBSERVED
-                encoded[:] = column.per_row(nearest.tolist(), UNOBSERVED, encoded.dtype)
+            if (name in self.ordered or name in self.midpoints) and (encoded == UNOBSERVED).any():
+                numbers = _numbers_for(self.variables[name], data)
+                if name in self.midpoints:
+                    nearest = np.searchsorted(self.midpoints[name], numbers)
+                    nearest[np.isnan(numbers)] = UNOBSERVED
+                    encoded[:] = data.column(name).per_row(nearest.tolist(), UNOBSERVED, int)
         return codes
+
+
+def _numbers_for(variable: Variable, data: Dataset) -> Table:
+    """The number in each value of a column. One in another unit must not count as empty."""
+    column, unit = data.column(variable.name), variable.unit
+    numbers = column.measures_with(unit).numbers
+    for at in np.flatnonzero(np.isnan(numbers)).tolist():
+        if other_unit(displayed(value := column.values[at]), unit):
+            place = data.place(int((column.codes == at).argmax()))
+            raise UnknownCell(f"{place}: {why_no_state(variable, value, with_hint=True)}")
+    return numbers
 
 
 class ColumnRules(NamedTuple):

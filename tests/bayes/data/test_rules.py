@@ -54,16 +54,6 @@ def read(source, **options):
 HUMIDITY = [n * 37 % 101 for n in range(300)]
 
 
-@pytest.mark.parametrize(
-    "form", ["{}%", "{} %", "${:,}", "{:,} €", "£{:,}.00", "{}°C", "{} kg"], ids=ascii
-)
-def test_numbers_with_a_unit_are_numbers(file, form):
-    numbers = [30 * n for n in HUMIDITY]
-    plain = read(file(["v", "w"], *([n, "x"] for n in numbers)))
-    assert read(file(["v", "w"], *([form.format(n), "x"] for n in numbers))) == plain
-    assert read({"v": list(map(form.format, numbers)), "w": ["x"] * 300}) == plain
-
-
 def test_percentages_give_an_arrow_and_select_their_interval(file):
     rows = ([f"{n}%" if n % 7 else n, n > 60] for n in HUMIDITY)
     net = bayes.learn(file(["Humidity", "Rain"], *rows))
@@ -252,7 +242,7 @@ def test_a_cell_formatted_as_a_percentage_is_that_percentage(tmp_path):
             cell.number_format = "0%" if cell.row % 2 else "0.0%"
 
     path = workbook(tmp_path, [["v", "w"], *([n / 100, 0.5] for n in HUMIDITY)], as_percentages)
-    assert read(path) == read({"v": HUMIDITY, "w": [0.5] * 300})
+    assert read(path) == read({"v": [f"{n}%" for n in HUMIDITY], "w": [0.5] * 300})
 
 
 def test_a_cell_formatted_with_leading_zeros_is_a_code(tmp_path):
@@ -417,14 +407,6 @@ def test_evidence_with_two_readings_is_refused(text):
     assert [period.index(plain) for plain in ("3,52", "3.525", "3,525.5")] == [0, 0, 1]
     with pytest.raises(bayes.UnknownState, match="It has two readings"):
         period.index(text)
-
-
-def test_evidence_may_have_a_sign_but_no_letters_that_change_it():
-    income = bayes.Variable("Income", ["[0, 1000)", "[1000, inf)"])
-    assert [income.index(text) for text in ("$1,500", "57%", "38 °C", "2e3")] == [1, 0, 0, 1]
-    for text in "2k", "90min", "2 thousand":
-        with pytest.raises(bayes.UnknownState, match="Give a number"):
-            income.index(text)
 
 
 def test_cut_points_that_part_nothing_are_pointed_out():
