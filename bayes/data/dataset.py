@@ -16,9 +16,10 @@ from bayes.data import spelling
 from bayes.data.column import Column, Provenance, displayed
 from bayes.data.evidence_rows import UNOBSERVED, Codes
 from bayes.data.frames import column_of, table_in_memory
-from bayes.data.frequencies import first_subtotal, is_totals, may_count_cases
+from bayes.data.frequencies import first_subtotal, may_count_cases
 from bayes.data.spelling import UNKNOWN_STATE, matched_headings
 from bayes.data.states import DEFAULT_BINS, SETTLE, Bins, ColumnContents
+from bayes.data.summary_rows import summary_fault, summary_rows
 from bayes.errors import DataError, UnknownState, UnknownVariable, did_you_mean, listing
 from bayes.model import State, Table, Variable, Variables
 
@@ -26,7 +27,6 @@ COUNTS = (
     "The column {0!r} is not used as counts. If it says how many cases each row stands for, add"
     " --weights {0} (weights={0!r} in Python)"
 )
-TOTALS = "this row looks like totals; leave it out"
 T = TypeVar("T")
 Cases: TypeAlias = Any
 """A CSV or .xlsx file's path, a data frame, columns by name, a list of rows, or a `Dataset`."""
@@ -110,9 +110,9 @@ class Dataset:
         else:
             columns, rows = table_in_memory(source)
             self._places = Provenance(range(1, rows + 1))
-            for row in (-1, 0) if rows > 2 and columns and not header else ():
-                if is_totals(columns, row):
-                    raise DataError(f"{self.place(row)}: {TOTALS}, or keep it with header=True")
+            if columns and not header and (found := summary_rows(columns)):
+                fault = f"{summary_fault(found)}. If every row is a case, pass header=True"
+                raise DataError(f"{self.place(found[0])}: {fault}")
             if isinstance(source, dict) and hasattr(source, "weights"):  # our samples
                 self.weights = None if (source.weights == 1).all() else source.weights
         self.columns = _by_name(columns, names or (), marks)
@@ -319,7 +319,7 @@ class Dataset:
                 raise DataError(f"{self.place(row)}: {fault}")
             numbers[row] = 0
         if isinstance(weights, str) and (total := first_subtotal(columns[1:], numbers)) is not None:
-            raise DataError(f"{self.place(total)}: {TOTALS}")
+            raise DataError(f"{self.place(total)}: this row looks like totals; leave it out")
         return numbers
 
 

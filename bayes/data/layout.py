@@ -14,9 +14,9 @@ import numpy as np
 
 from bayes.data.column import Column, Provenance
 from bayes.data.evidence_rows import Codes
-from bayes.data.frequencies import is_totals
 from bayes.data.grid import TOP, CellGrid, Expected
 from bayes.data.spelling import canonical, names_none
+from bayes.data.summary_rows import summary_fault, summary_rows
 from bayes.errors import DataError, listing
 
 EMPTY, NUMBER, REPEATED, NEW = range(4)  # the kinds of cell; the last two are words
@@ -150,7 +150,7 @@ class Layout:
         self._drop_blank_lines(least, len(headings), "first row" if header < 0 else "header")
         columns = self.grid.columns(self.rows, headings)
         if not has_header:
-            self._refuse_totals(columns := self._without_repeats(columns, header))
+            self._refuse_summaries(columns := self._without_repeats(columns, header))
         line, numbers = 0 if header < 0 else self.grid.lines[header], self.grid.lines[self.rows]
         return columns, Provenance(numbers, self.grid.source, self.grid.unit, line, self.notes)
 
@@ -251,13 +251,12 @@ class Layout:
         self._skip(repeats, "as repeats of the header")
         return [column.take(~repeats) for column in columns]
 
-    def _refuse_totals(self, columns: list[Column]) -> None:
+    def _refuse_summaries(self, columns: list[Column]) -> None:
         if len(written := self._written()) < len(self.rows):
             columns = [column.take(self.grid.filled[self.rows] > 0) for column in columns]
-        for end, at in [("last", -1), ("first", 0)] if len(written) > 2 else ():
-            if is_totals(columns, at):
-                label = next(filter(None, self.grid.row(written[at])))
-                self._refuse_rows([written[at]], f"the {end} row, {label!r}, looks like totals")
+        if found := summary_rows(columns):
+            rows = written[found].tolist()
+            self._refuse_rows(rows, f"{summary_fault(found)}: {self._text(rows[0])}")
 
     def _skip(self, chosen: Any, why: str) -> None:
         skipped = self.rows[chosen & (self.grid.filled[self.rows] > 0)].tolist()
@@ -271,7 +270,10 @@ class Layout:
     def _refuse_rows(self, rows: list[int], fault: str) -> NoReturn:
         lines = self.grid.lines[rows].tolist()
         option = f"--skip {','.join(map(str, lines))} (skip={lines} in Python)"
-        self._refuse(rows[0], f"{fault}. To leave it out, add {option}; --header keeps every row")
+        them = "them" if len(rows) > 1 else "it"
+        self._refuse(
+            rows[0], f"{fault}. To leave {them} out, add {option}; --header keeps every row"
+        )
 
     def _refuse(self, row: int, fault: str) -> NoReturn:
         raise DataError(f"{self.grid.source}, {self.grid.unit} {self.grid.lines[row]}: {fault}")

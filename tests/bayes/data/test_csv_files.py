@@ -81,7 +81,7 @@ def test_keeping_all(cases):
         ('id,Sky\n"1,None\n2,None\n', VARIABLES, "line 2: a quote"),
         ('Sky,note\nNone,"oops\nNone,\nNone,\n', VARIABLES, "quote"),
         ("a,b\n1,2", VARIABLES, r"the headings \('a', 'b'\) name none of Wet_grass"),
-        (CLEAN + "Total,,1.5", None, "line 5: the last row, 'Total', looks like totals"),
+        (CLEAN + "Total,,1.5", None, "line 5: this row looks like totals .*: 'Total"),
         (CLEAN + "True,None,#DIV/0!", None, "line 5: column 'Dose' holds the spreadsheet error"),
         ('n\n"1,500"', {"n": Variable("n", ["1.5", "1500"])}, "line 2: no state '1,500'"),
         ("\n\n", None, "no table"),

@@ -208,9 +208,9 @@ def test_a_title_is_no_header(file):
 
 def test_totals_at_the_top_and_means_are_no_cases(file):
     towns = [[name, 7 * n * n + 3, n * 1.5 % 4] for n, name in enumerate("ABCDEFGH")]
-    with pytest.raises(DataError, match="line 2: the first row, 'All', looks like totals"):
+    with pytest.raises(DataError, match=r"line 2: this row looks like totals .*: 'All"):
         Dataset(file(["town", "a", "b"], ["All", sum(town[1] for town in towns), 2], *towns))
-    with pytest.raises(DataError, match="line 10: the last row, 'Mittel'"):
+    with pytest.raises(DataError, match=r"line 10: this row looks like totals .*: 'Mittel"):
         Dataset(file(["town", "a", "b"], *towns, ["Mittel", *np.mean([t[1:] for t in towns], 0)]))
 
 
@@ -397,7 +397,7 @@ def test_sums_need_no_label_and_means_may_be_rounded(file, count, label, summary
     header, rows = horses(count)
     assert len(Dataset(file(header, *rows))) == count
     last = [label, *summary([row[1:3] for row in rows], axis=0).round(1), ""]
-    with pytest.raises(DataError, match=f"line {count + 2}: the last row, .* looks like totals"):
+    with pytest.raises(DataError, match=f"line {count + 2}: this row looks like totals"):
         Dataset(file(header, *rows, last))
 
 

@@ -1,6 +1,7 @@
 """A variable keeps the unit of its column, and a number in another unit selects no state."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -109,7 +110,7 @@ def test_a_few_numbers_keep_their_unit_too():
 @pytest.mark.parametrize("step", [1, 12])
 def test_the_classifier_does_not_take_another_unit_for_an_empty_cell(step):
     times, passed = STUDY["Time"][::step] * step, STUDY["Pass"][::step].tolist() * step
-    model = BayesianNetworkClassifier().fit({"Time": times}, passed)
-    assert model.predict({"Time": ["1 h", "14.1 h"]}).tolist() == [False, True]
+    model = BayesianNetworkClassifier().fit(pd.DataFrame({"Time": times}), passed)
+    assert model.predict(pd.DataFrame({"Time": ["1 h", "14.1 h"]})).tolist() == [False, True]
     with pytest.raises(DataError, match=r"row 2: .* The unit 'min'"):
-        model.predict({"Time": ["1 h", "90 min"]})
+        model.predict(pd.DataFrame({"Time": ["1 h", "90 min"]}))
