@@ -95,7 +95,7 @@ def learn(
     options = LearnOptions(search, background, smoothing, bootstrap, average, jobs, seed, progress)
     options.check()
     chosen = None if columns is None else list(map(str, names_in(columns)))
-    cases = Dataset(data, chosen, **reading).without(list(map(str, names_in(without))))
+    cases = Dataset(data, chosen, **reading).without(names_in(without))
     network, fit_report, structure_report = learn_network(cases, chosen, options)
     learnt = LearntNetwork._from_data(network)
     vars(learnt).update(vars(fit_report) | vars(structure_report))

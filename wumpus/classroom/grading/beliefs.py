@@ -64,14 +64,14 @@ def _causes(
     wrong.sort(key=lambda each: len(each.knowledge.visited))
     sample, rules = wrong[:: len(wrong) // MOST_DIAGNOSED + 1], episodes.setting.believed_rules
     errors = [UNEXPLAINED] * len(sample)
-    if all(set(each.own.values()) == {rules.pit_prior} for each in sample):
-        errors = [EVIDENCE_IGNORED] * len(sample)  # which shows under any rules
-    elif not (rules.noise or rules.size_hidden) and 0 < rules.pit_prior < 1:
+    if not (rules.noise or rules.size_hidden) and 0 < rules.pit_prior < 1:
         # Only positions with linked breezes tell some errors apart, so a few more are consulted.
         answers = map(_as_answer, (each for each in wrong if each not in sample))
         telling = islice((each for each in answers if each[0].has_linked_breezes), MOST_TELLING)
         found = diagnose([*map(_as_answer, sample), *telling])
         errors = [error or UNEXPLAINED for error in found[: len(sample)]]
+    elif all(set(each.own.values()) == {rules.pit_prior} for each in sample):
+        errors = [EVIDENCE_IGNORED] * len(sample)  # which shows under any rules
     for error in dict.fromkeys(errors):
         share = errors.count(error) / len(errors)
         yield error, share * len(wrong), sample[errors.index(error)]

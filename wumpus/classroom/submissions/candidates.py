@@ -48,13 +48,14 @@ class Wanted(NamedTuple):
     other_stems: tuple[str, ...] = ()  # usual names besides the starter's
     files: str = rf"{CODE_FILE}|[^.]+"  # a regular expression for the names of files to read
     file_kind: str = "Python file or notebook"
+    function: str = ""  # its name, which a student may have misspelt
 
     @classmethod
     def functions(cls, names: list[str], starter: str) -> "Wanted":
         """Any of these functions, whether defined, assigned, renamed or taken from us."""
         name = rf"({'|'.join(names)})\b"
         pattern = rf"\b(def|as)\s+{name}|^{name}\s*[:=]|^from (wumpus|bayes)\b.*\b{name}"
-        return cls(f"function `{names[0]}`", pattern, starter)
+        return cls(f"function `{names[0]}`", pattern, starter, function=names[0])
 
     @property
     def is_code(self) -> bool:
@@ -76,6 +77,7 @@ AN_AGENT = Wanted(
     r"|^class\s+\w+\s*\((?!\)|[\w., ]*(object|Enum|Tuple|Exception|Error|TestCase|ABC)\b)",
     "agent.py",
     ("myai", "pyagent"),
+    function="act",
 )
 
 
@@ -201,8 +203,7 @@ def _why_none(files: list[Candidate], read: list[Candidate], wanted: Wanted) -> 
         except UNREADABLE as error:
             return f"{code[0]} does not run: {Failure.of(error).message}"
         have = "has" if len(code) == 1 else "have"
-        name = wanted.description.rpartition(" ")[2].strip("`")
-        near = get_close_matches(name, re.findall(r"\bdef\s+(\w+)", text), 1)
+        near = get_close_matches(wanted.function, re.findall(r"\bdef\s+(\w+)", text), 1)
         only = f", only `{near[0]}`" if near else ""
         return f"{', '.join(code[:MOST_NAMED])} {have} no {wanted.description}{only}"
     if files:
