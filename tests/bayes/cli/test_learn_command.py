@@ -47,7 +47,7 @@ def test_score_says_what_it_leaves_out(shell):
 def test_a_row_of_totals_is_no_case(shell, command):
     bayes.Network([bayes.Node.from_array("Calls", range(4), [], [0.25] * 4)]).save("calls.bif")
     Path("calls.csv").write_text("id,Calls\na,1\nb,2\nTotal,3\n")
-    assert "line 4: the last row, 'Total'" in shell.error(f"{command} calls.bif calls.csv")
+    assert "line 4: this row looks like totals" in shell.error(f"{command} calls.bif calls.csv")
 
 
 def test_a_constraint_can_name_a_column_with_a_comma(shell):
