@@ -84,8 +84,7 @@ def measure_of(text: str, unit: str = "") -> tuple[Scale, float]:
     """What one text measures; ValueError if nothing, and `TwoReadings` if that is in doubt."""
     with suppress(ValueError):
         return "number", float(text)
-    is_money = re.search(CURRENCY, text + unit)  # which never has three decimals
-    (number,), scale, doubt, _ = measures_in([text.strip()], "," if is_money else "", unit)
+    (number,), scale, doubt, _ = measures_in([text.strip()], "", unit)
     if doubt:
         raise TwoReadings("It has two readings. Write it like 1250, 1.25 or 2020-12-31.")
     if isnan(number):
@@ -147,9 +146,10 @@ def _readings(texts: list[str], separator: str, wanted: str | None) -> Iterator[
         bare, unit = _without_unit(texts, wanted)
         numbers = _read(_with_point, bare) if unit else numbers
     yield Measures(numbers, unit=unit)
-    if separator == ";" or any("," in text for text in bare):
+    if (has_commas := any("," in text for text in bare)) or separator == ";":
+        is_sure = separator == "," or (has_commas and unit in ("$", "£"))  # $1,250 is never 1.25
         doubt = "numbers whose mark may be a decimal mark or separate thousands; remove such marks"
-        yield Measures(_read(_with_comma, bare), "number", "" if separator == "," else doubt, unit)
+        yield Measures(_read(_with_comma, bare), "number", "" if is_sure else doubt, unit)
     if np.isnan(numbers).any():
         yield Measures(_read(_duration, texts), "duration")
         yield Measures(_read(partial(_date, day_first=True), texts), "date")

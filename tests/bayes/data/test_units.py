@@ -114,3 +114,11 @@ def test_the_classifier_does_not_take_another_unit_for_an_empty_cell(step):
     assert model.predict(pd.DataFrame({"Time": ["1 h", "14.1 h"]})).tolist() == [False, True]
     with pytest.raises(DataError, match=r"row 2: .* The unit 'min'"):
         model.predict(pd.DataFrame({"Time": ["1 h", "90 min"]}))
+
+
+def test_a_comma_in_dollars_separates_thousands_but_in_euros_is_in_doubt(tmp_path):
+    (path := tmp_path / "c.tsv").write_text("Fee\tPaid\n$1,250\tyes\n$7\tno\n")
+    assert Dataset(path).columns["Fee"].numbers.tolist() == [1250, 7]
+    assert Interval("[$1000, inf)").holds("$1,250")
+    with pytest.raises(UnknownState, match="two readings"):
+        Variable("Petrol", ["[€0, €2)", "[€2, inf)"]).index("1,659 €")
