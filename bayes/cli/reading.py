@@ -127,11 +127,14 @@ def is_count(texts: Sequence[str]) -> bool:
 
 def _cuts(texts: list[str]) -> list[str]:
     """Numbers or dates. A last comma is allowed: it tells the one cut in Age=18, from a count."""
-    from bayes.model.measures import measure_of, unit_in
+    from bayes.model.measures import measure_of, singular, unit_in
 
     with suppress(ValueError):
         cuts = list(filter(None, texts))
         points = [measure_of(cut, unit_in(cut)) for cut in cuts]
-        if cuts and sorted(points) == points:  # or else 38,5 would cut at 5 and at 38
+        # Or else 38,5 would cut at 5 and at 38, and $1,500 at 1 and at 500.
+        if sorted(points) == points and len({singular(unit_in(cut)) for cut in cuts}) == 1:
             return cuts
-    raise InvalidQuery("--bins takes N, NAME=N, or rising cut points as in Temp=36.5,38")
+    raise InvalidQuery(
+        "--bins takes N, NAME=N, or rising cut points, written alike, as in Temp=36.5,38"
+    )

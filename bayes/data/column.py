@@ -16,7 +16,7 @@ import numpy as np
 
 from bayes.data.evidence_rows import UNOBSERVED, Codes, blocks
 from bayes.model import Table
-from bayes.model.measures import Measures, measure_text, measures_in
+from bayes.model.measures import UNIT, Measures, measure_text, measures_in
 
 MARKS = frozenset(["?", "*", "na", "n/a", "#n/a", "nan", "null", "<na>"])  # of a missing value
 SIGNS = re.compile(r"\W\W+|[^\w*?]")  # a cell without letters or digits, other than a mark
@@ -80,7 +80,8 @@ class Column:
             return self
 
         def marked(value: Any) -> Any:
-            if (text := str(value).strip()) in texts or text.removesuffix(".0") in texts:
+            number = UNIT.sub(r"\1", text := str(value).strip(), 1)  # 999 marks 999.0 kg too
+            if text in texts or number in texts or re.sub(r"\.0+$", "", number) in texts:
                 return MissingText(value)
             return str(value) if isinstance(value, MissingText) else value
 
@@ -100,9 +101,8 @@ class Column:
 
     def measures_with(self, unit: str) -> Measures:
         """Each value as `measures` has it, but NaN if it has any other unit than this one."""
-        is_plain = not (self.measures.unit or (unit and self.words))
-        if is_plain or self.measures.unit == unit:
-            return self.measures
+        if self.measures.unit in ("", unit) and (not unit or len(self.words) == len(self.marks)):
+            return self.measures.taken_as(unit)
         return measures_in(self.texts, self.separator, unit)
 
     @property

@@ -27,6 +27,7 @@ COUNTS = (
     "The column {0!r} is not used as counts. If it says how many cases each row stands for, add"
     " --weights {0} (weights={0!r} in Python)"
 )
+AS_TEXT = "{!r} is read as {} texts. If they are numbers, give them all one plain unit, or none"
 T = TypeVar("T")
 Cases: TypeAlias = Any
 """A CSV or .xlsx file's path, a data frame, columns by name, a list of rows, or a `Dataset`."""
@@ -202,8 +203,10 @@ class Dataset:
             found.append(self.with_means(contents.variable(bins, self.weights)))
             if bins is not None:
                 self._note(f"{name!r} is divided into {listing(list(map(str, found[-1].states)))}")
+            elif contents.has_unread_numbers():
+                self._note(AS_TEXT.format(name, found[-1].size), warn=True)
             taken = [interval for interval in found[-1].intervals if interval.case_range]
-            if isinstance(bins, Iterable) and len(taken) == 1 < found[-1].size:  # as 0.5 for 50%
+            if isinstance(bins, Iterable) and len(taken) == 1 < found[-1].size:
                 self._note(f"Every case of {name!r} lies in one interval", warn=True)
             with_na.append((contents.na_reading, repr(name)))
         for reading in ("a state", "missing"):

@@ -13,8 +13,8 @@ from bayes.data.column import Column, CompoundCell, displayed
 from bayes.data.evidence_rows import UNOBSERVED
 from bayes.errors import DataError, listing
 from bayes.model import Interval, Variable
-from bayes.model.measures import measure_text
-from bayes.model.variable import state_hint, truth_words
+from bayes.model.measures import DIGIT, measure_text
+from bayes.model.variable import amounts, state_hint, truth_words
 
 UNKNOWN_STATE = -2
 SAMPLE = 200  # rows, which are enough to see what a column holds
@@ -60,6 +60,7 @@ def state_positions(variable: Variable, column: Column) -> list[int]:
     if UNKNOWN_STATE not in found:
         return found
     numbers, scale, doubt, _ = column.measures_with(unit := variable.unit)
+    by_amount = {n: at for at, n in enumerate(amounts(variable))} if unit and not doubt else {}
     alike = {word: {at} for word, at in truth_words(variable).items()}
     for text, at in exact.items():
         alike.setdefault(canonical(text), set()).add(at)
@@ -68,11 +69,13 @@ def state_positions(variable: Variable, column: Column) -> list[int]:
         """The state with this text, or else the only one with the same canonical form."""
         if not (text := displayed(values[at])) or text in exact:
             return exact[text] if text else UNOBSERVED
+        if unit and not intervals and DIGIT.search(text):  # 2 MW is not 2 mW
+            return by_amount.get(numbers[at], UNKNOWN_STATE)
         readings = [text]
-        if not unit and isinstance(values[at], str) and THOUSANDS.fullmatch(text):
+        if isinstance(values[at], str) and THOUSANDS.fullmatch(text):
             readings.append(re.sub("[., \xa0]", "", text))
-        elif not (doubt or np.isnan(numbers[at]) or (text.isdigit() and not unit)):
-            readings.append(measure_text(numbers[at], scale, unit))
+        elif not (doubt or np.isnan(numbers[at]) or text.isdigit()):
+            readings.append(measure_text(numbers[at], scale))
         states = {state for reading in readings for state in alike.get(canonical(reading), ())}
         if len(states) == 1:
             return states.pop()

@@ -24,6 +24,7 @@ MOST_INTEGERS, MOST_FRACTIONS = 20, 10  # more distinct numbers than this become
 MOST_LABELS = 1000  # a column with more distinct texts is no variable, unless it is asked for
 MOST_STRAYS = 3  # with more distinct words such as A12 among its numbers, a column holds codes
 CODE = re.compile(r"[^\W\d].*\d|\d.*[^\W\d]")
+QUANTITY = re.compile(r"\W?[\d.,]+ ?[^\d\s.,:+\u2013-](?!\d)")
 ABBREVIATION = re.compile(r"(?!(LOW|MID|MED|HIGH|YES|POS|NEG|OFF|GOOD|BAD|TRUE|FALSE)$)[A-Z]{2,5}")
 ZERO_PADDED = re.compile(r"0[0-9]+")  # 007 is a code, not a number
 ID = re.compile(r"(?i:(.*[\W_])?(id|key|no\.?|nr|#)|index|row)|.*[a-z]I[dD]|Unnamed: 0")
@@ -61,6 +62,10 @@ class ColumnContents:
         """Whether the column holds too many distinct numbers or dates for each to be a state."""
         most = MOST_FRACTIONS if self._has_fractions else MOST_INTEGERS
         return bool(self._is_numeric) and len(self.numbers) > most
+
+    def has_unread_numbers(self) -> bool:
+        """Whether many of its words are numbers with a unit that is not read, as $50k is."""
+        return len([*filter(QUANTITY.match, self._words.values())]) > MOST_INTEGERS
 
     def why_no_variable(self) -> str | None:
         """Why the column is no variable, as in "an id"; None if it may be one."""
@@ -190,9 +195,11 @@ def intervals_for(column: Column, bins: Bins, weights: Table | None) -> list[Int
     else:
         given = bins if isinstance(bins, Iterable) and not isinstance(bins, str) else [None]
         points, found, doubt, _ = measures_in(list(map(displayed, given)), ",", unit)
-        if doubt or np.isnan(points).any() or (found != scale and len(points)):
-            wanted = f"{scale}s in {unit}" if unit else f"{scale}s"
-            raise DataError(f"bins are a number of intervals or {wanted} to cut at, not {bins!r}")
+        if doubt:
+            raise DataError(f"the cut points of {column.name!r} are {doubt}")
+        if np.isnan(points).any() or (found != scale and len(points)):
+            fault = f"bins are a number of intervals or {scale}s to cut at, not {bins!r}"
+            raise DataError(f"{fault}. The unit of {column.name!r} is {unit}" if unit else fault)
         cuts = points.tolist()
     ends = pairwise(sorted({-inf, *cuts, inf}))
     return [Interval.between(low, high, scale, unit) for low, high in ends]

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from html import unescape
 from pathlib import Path
 from typing import Any, TypeAlias
 from zipfile import BadZipFile, ZipFile
@@ -11,6 +12,7 @@ from zlib import error as ZlibError
 from bayes.data.column import displayed
 from bayes.errors import DataError, did_you_mean
 from bayes.files import MEGABYTE
+from bayes.model.measures import UNIT_AFTER
 
 Rows: TypeAlias = Iterator[Iterator[str]]
 
@@ -19,6 +21,9 @@ MOST_EMPTY_CELLS = 5_000_000  # in the rectangle around a sheet's cells, which i
 PLACE = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>]*(?<!/)>')
 CELL = re.compile(rb'<c (r="\w+")([^>]*)(?<!/)>(.*?)</c>', re.DOTALL)
 MARKUP = re.compile(rb"<f\b[^>]*(?<!/)>[^<]*|<[^>]*>")  # tags, and formulas
+# In a number format: text in quotes, escaped or as a currency; then padding and colours.
+LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|([$£¥€])|[_*].|\[[^\]]*\]')
+DIGITS = re.compile(r" *(?:General|[0#?,.]*[0#?]) *(%?) *")
 
 
 def is_workbook(content: bytes) -> bool:
@@ -67,7 +72,7 @@ def _text(cell: object) -> str:
 
 
 def _as_displayed(archive: ZipFile, path: Path, limit: int) -> bytes:
-    """The .xlsx file with 57% and 007 as it shows them, and without cells that display nothing.
+    """The .xlsx file with 57%, $5 and 007 as it shows them, and without cells that display nothing.
 
     The library reads no number formats, and makes room for every cell up to the farthest one.
     """
@@ -83,7 +88,7 @@ def _as_displayed(archive: ZipFile, path: Path, limit: int) -> bytes:
         if attributes.get(b"t") == b"s":
             text = MARKUP.sub(b"", b"".join(strings[int(text) :][:1]))
         elif text and attributes.get(b"t", b"n") == b"n" and (code := formats.get(style)):
-            text = b"%.15g%%" % (100 * float(text)) if b"%" in code else text.zfill(len(code))
+            text = _formatted(text, code)
             return b'<c %b t="str"><v>%b</v></c>' % (cell[1], text)
         return cell[0] if text.strip() else b""
 
@@ -96,13 +101,34 @@ def _as_displayed(archive: ZipFile, path: Path, limit: int) -> bytes:
     return result.getvalue()
 
 
-def _number_formats(styles: bytes) -> dict[bytes, bytes]:
-    """The format of each cell style that shows a percentage or leading zeros, by its number."""
-    custom = re.findall(rb'numFmtId="(\d+)" formatCode="(00+(?=")|[^"]*[0#] ?%)', styles)
-    codes = {b"9": b"0%", b"10": b"0.00%", **dict(custom)}
+def _number_formats(styles: bytes) -> dict[bytes, str]:
+    """The unit, or the leading zeros, of each cell style that shows any, by the style's number."""
+    custom = re.findall(rb'numFmtId="(\d+)" formatCode="([^"]*)"', styles)
+    codes = {b"9": "%", b"10": "%"} | {number: _shown_by(code) for number, code in custom}
     cell_styles = styles.partition(b"<cellXfs")[2].partition(b"</cellXfs>")[0]
     used = re.findall(rb'<xf\b(?:[^>]*numFmtId="(\d+)")?', cell_styles)
-    return {b"%d" % at: codes[number] for at, number in enumerate(used) if number in codes}
+    return {b"%d" % at: codes[number] for at, number in enumerate(used) if codes.get(number)}
+
+
+def _shown_by(format_code: bytes) -> str:
+    """What a number format adds to the digits. A percent sign in quotes does not scale them.
+
+    >>> list(map(_shown_by, [b"000", b"0.0%", b'0" kg"', b"[$USD-409] #,##0;[Red]-0", b"d mmm"]))
+    ['000', '%', ' kg', ' USD', '']
+    """
+    code = unescape(format_code.decode(errors="replace")).partition(";")[0]
+    if re.fullmatch("00+", code):
+        return code
+    literal = "".join(map("".join, LITERAL.findall(code))).strip()
+    if not (digits := DIGITS.fullmatch(LITERAL.sub("", code))):
+        return ""  # a date, or a number that is shown in thousands
+    return digits[1] or (f" {literal}" if re.fullmatch(UNIT_AFTER, literal) else "")
+
+
+def _formatted(number: bytes, shown: str) -> bytes:
+    if shown.isdigit():
+        return number.zfill(len(shown))
+    return f"{float(number) * (100 if shown == '%' else 1):.15g}{shown}".encode()
 
 
 def _far_corner(sheet: bytes) -> str:

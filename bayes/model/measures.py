@@ -7,7 +7,6 @@ convention is tried on a whole column of them, and the one that reads most of it
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from math import isfinite, isnan, nan
@@ -37,6 +36,7 @@ DATE = re.compile(
 ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
 DURATION = re.compile(r"(?:(-?\d+) days?,? ?\+?)?(?:(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)?")
 ACCOUNTING = re.compile(rf"\((?:{CURRENCY}[\d.,]+|\d+,\d{{3}}[\d.,]*|\d+\.\d+)\)")  # negative
+SHARES = "numbers that may be shares or percentages; write them with %"
 DIGIT = re.compile(r"\d|^[+-]?[iI]nf$")
 
 
@@ -47,6 +47,13 @@ class Measures(NamedTuple):
     scale: Scale = "number"
     doubt: str = ""  # set if another convention reads the same texts as other numbers
     unit: str = ""
+
+    def taken_as(self, unit: str | None) -> "Measures":
+        """The same, as numbers in a unit. Where percentages are wanted, a bare 0.8 may be 80%."""
+        if unit == "%" and not self.unit and 0 < np.nanmax(self.numbers, initial=0) <= 1:
+            has_fractions = ((self.numbers > 0) & (self.numbers < 1)).any()
+            return self._replace(doubt=SHARES) if has_fractions else self
+        return self
 
 
 class TwoReadings(ValueError):
@@ -77,16 +84,18 @@ def measures_in(texts: list[str], separator: str, unit: str | None = None) -> Me
             differs = (rival.numbers != best.numbers)[~is_word].any()
             best = best._replace(doubt=rival.doubt) if differs else best
     numbers[places] = best.numbers
-    return best._replace(numbers=numbers)
+    return best._replace(numbers=numbers).taken_as(unit)
 
 
 def measure_of(text: str, unit: str = "") -> tuple[Scale, float]:
     """What one text measures; ValueError if nothing, and `TwoReadings` if that is in doubt."""
-    with suppress(ValueError):
-        return "number", float(text)
-    (number,), scale, doubt, _ = measures_in([text.strip()], "", unit)
+    try:
+        measures = Measures(np.array([float(text)])).taken_as(unit)
+    except ValueError:
+        measures = measures_in([text.strip()], "", unit)
+    (number,), scale, doubt, _ = measures
     if doubt:
-        raise TwoReadings("It has two readings. Write it like 1250, 1.25 or 2020-12-31.")
+        raise TwoReadings("It has two readings. Write it like 1250, 1.25, 80% or 2020-12-31.")
     if isnan(number):
         raise ValueError(text)
     return scale, float(number)
@@ -125,9 +134,9 @@ def other_unit(text: str, unit: str) -> str:
     >>> [other_unit(text, "h") for text in ("90 min", "2 h", "2", "room 2b")]
     ['min', '', '', '']
     """
-    if singular(found := unit_in(text)) == singular(unit):
-        return ""
-    return "" if isnan(measures_in([text], ",", found).numbers[0]) else found
+    found = unit_in(text)
+    as_wanted, as_found = (measures_in([text], ",", each).numbers[0] for each in (unit, found))
+    return found if isnan(as_wanted) and not isnan(as_found) else ""
 
 
 def singular(unit: str) -> str:
@@ -180,21 +189,25 @@ def _with_comma(text: str) -> float:
     return float(text.translate(FROM_COMMA)) if WITH_COMMA.fullmatch(text) else nan
 
 
-def _without_unit(texts: list[str], unit: str | None) -> tuple[list[str], str]:
-    """The texts without the given or commonest unit, and that unit.
+def _without_unit(texts: list[str], wanted: str | None) -> tuple[list[str], str]:
+    """The texts without the wanted unit or else their commonest, and that unit if any has it.
 
-    Letters are taken for a unit only if every text has them: beside 7, 5k is not 5.
+    Where no unit is wanted, one currency may stand, since that does not scale a number.
     """
     units = list(map(unit_in, texts))
     counts = Counter(units)
-    is_inferred = unit is None
-    if unit is None:
-        unit = max(counts, key=lambda found: (bool(found), counts[found]))
+    unit = wanted or max(counts, key=lambda found: (bool(found), counts[found]))
     alike = {found for found in counts if singular(found) == singular(unit)}
-    if not unit or (is_inferred and not _is_sign(unit) and len(alike) < len(counts)):
+    if not (unit and alike) or (wanted == "" and not re.fullmatch(CURRENCY, unit)):
         return texts, ""
-    pairs = zip(texts, units, strict=True)
-    return [UNIT.sub(r"\1", text, 1) if found in alike else text for text, found in pairs], unit
+    # Letters may scale a number, as in 5k. So nearly all must have them, and the rest are words.
+    takes_bare = wanted or _is_sign(unit)
+    if not takes_bare and sum(counts[found] for found in alike) < 0.9 * len(texts):
+        return texts, ""
+    return [
+        UNIT.sub(r"\1", text, 1) if found in alike else text if takes_bare else ""
+        for text, found in zip(texts, units, strict=True)
+    ], unit
 
 
 def _duration(text: str) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 from bayes.errors import InvalidQuery, listing
 from bayes.model.factor import Table
 from bayes.model.interval import Interval
+from bayes.model.measures import measure_of
 from bayes.model.variable import State, Variable
 
 ROUNDING = 1e-12  # by which a sum of probabilities may fall short
@@ -51,7 +52,8 @@ class NumericStates:
 
     def __init__(self, variable: Variable, table: Table) -> None:
         pairs = zip(variable.intervals or variable.states, table.tolist(), strict=True)
-        possible = sorted((_spread(variable, state), chance) for state, chance in pairs if chance)
+        unit = variable.unit
+        possible = sorted((_spread(variable, s, unit), chance) for s, chance in pairs if chance)
         self.spreads = [spread for spread, _ in possible]
         self.chances = np.array([chance for _, chance in possible])
 
@@ -74,11 +76,12 @@ class NumericStates:
         return self.spreads[at].quantile(min(max(float(within), 0), 1))
 
 
-def _spread(variable: Variable, state: State) -> Spread:
+def _spread(variable: Variable, state: State, unit: str) -> Spread:
     if isinstance(state, Interval) and state.scale == "number":
         return Spread(state.low, state.mean, state.high, state.case_range)
     try:
-        if not isinstance(state, bool) and np.isfinite(number := float(state)):
+        number = float(state) if not unit else measure_of(str(state), unit)[1]
+        if not isinstance(state, bool) and np.isfinite(number):
             return Spread(number, number, number)
     except ValueError:
         pass

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from contextlib import suppress
 from copy import copy
+from itertools import compress
 from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
+
+import numpy as np
 
 from bayes.arguments import Names
 from bayes.errors import (
@@ -16,7 +19,7 @@ from bayes.errors import (
     listing,
 )
 from bayes.model.interval import Interval, as_intervals
-from bayes.model.measures import TwoReadings, measures_in, other_unit
+from bayes.model.measures import DIGIT, TwoReadings, measure_of, measures_in, other_unit
 
 State: TypeAlias = str | bool | int
 ValueT = TypeVar("ValueT")
@@ -110,8 +113,11 @@ class Variable(_NameAndStates):
     @property
     def unit(self) -> str:
         """The unit of the numbers in the states, such as "kg" or "%"; empty if they have none."""
-        intervals = self.intervals
-        return intervals[0].unit if intervals else measures_in(self.labels, ",").unit
+        if intervals := self.intervals:
+            return intervals[0].unit
+        numbers, _, _, unit = measures_in(labels := self.labels, ",")
+        unread = compress(labels, np.isnan(numbers))  # such as "none"; but "2 g" has another unit
+        return "" if not unit or any(map(DIGIT.search, unread)) else unit
 
     def index(self, state: object, *_: object) -> int:
         """The position of a state, given as itself, as text, or as a number in its interval."""
@@ -132,10 +138,17 @@ class Variable(_NameAndStates):
             if "." in spelling:
                 return spellings.index(repr(float(spelling)).removesuffix(".0"))
         try:
+            if not self.intervals and self.unit:
+                return amounts(self).index(measure_of(spelling, self.unit)[1])
             return [interval.holds(spelling) for interval in self.intervals].index(True)
         except ValueError as error:
             hint = str(error) if isinstance(error, TwoReadings) else state_hint(self, state)
         raise UnknownState(f"no state {state!r} of variable {self.name!r}. {hint}")
+
+
+def amounts(variable: Variable) -> list[float]:
+    """The number in each state, as 5 in "5 mg"; NaN for a word."""
+    return list(measures_in(variable.labels, ",").numbers.tolist())
 
 
 def state_hint(variable: Variable, value: object) -> str:
@@ -148,7 +161,7 @@ def state_hint(variable: Variable, value: object) -> str:
         return f"The unit {unit!r} is not that of its states: {labels}."
     if intervals:
         return f"Give a number in one of {labels}."
-    return did_you_mean(value, variable.states)
+    return f"Choose from {labels}." if variable.unit else did_you_mean(value, variable.states)
 
 
 def function_arguments(variable: Variable) -> tuple[State, ...]:

@@ -12,7 +12,7 @@ from bayes.data.spelling import why_no_state
 from bayes.data.states import ColumnContents
 from bayes.learning.structures import OTHERS
 from bayes.model import State, Table, Variable, Variables, typed_states
-from bayes.model.measures import other_unit
+from bayes.model.measures import DIGIT
 
 LEAST_BINS, MOST_BINS = 3, 16
 
@@ -30,24 +30,25 @@ class Attributes(NamedTuple):
             return np.empty((len(data), 0), np.int8)
         codes = data.encode(self.variables, strict=False, counted=False).codes
         for name, encoded in zip(self.variables, codes.T, strict=True):
-            if (name in self.ordered or name in self.midpoints) and (encoded == UNOBSERVED).any():
-                numbers = _numbers_for(self.variables[name], data)
-                if name in self.midpoints:
-                    nearest = np.searchsorted(self.midpoints[name], numbers)
-                    nearest[np.isnan(numbers)] = UNOBSERVED
-                    encoded[:] = data.column(name).per_row(nearest.tolist(), UNOBSERVED, int)
+            if name in self.midpoints and (encoded == UNOBSERVED).any():
+                column = data.column(name)
+                numbers, _, doubt, _ = column.measures_with(self.variables[name].unit)
+                nearest = np.searchsorted(self.midpoints[name], numbers)
+                nearest[np.isnan(numbers) | bool(doubt)] = UNOBSERVED
+                found = column.per_row(nearest.tolist(), UNOBSERVED, encoded.dtype)
+                np.copyto(encoded, found, where=encoded == UNOBSERVED)
+            is_numeric = name in self.ordered or name in self.midpoints
+            if is_numeric and len(rows := np.flatnonzero(encoded == UNOBSERVED)):
+                _refuse_unread_numbers(self.variables[name], data, rows)
         return codes
 
 
-def _numbers_for(variable: Variable, data: Dataset) -> Table:
-    """The number in each value of a column. One in another unit must not count as empty."""
-    column, unit = data.column(variable.name), variable.unit
-    numbers = column.measures_with(unit).numbers
-    for at in np.flatnonzero(np.isnan(numbers)).tolist():
-        if other_unit(displayed(value := column.values[at]), unit):
-            place = data.place(int((column.codes == at).argmax()))
-            raise UnknownCell(f"{place}: {why_no_state(variable, value, with_hint=True)}")
-    return numbers
+def _refuse_unread_numbers(variable: Variable, data: Dataset, rows: Codes) -> None:
+    """A number that cannot be read, as in another unit, must not count as an empty cell."""
+    column = data.column(variable.name)
+    for row in rows[np.unique(column.codes[rows], return_index=True)[1]].tolist():
+        if DIGIT.search(displayed(value := column.cell(row))):
+            raise UnknownCell(f"{data.place(row)}: {why_no_state(variable, value, with_hint=True)}")
 
 
 class ColumnRules(NamedTuple):

@@ -411,4 +411,6 @@ def test_evidence_with_two_readings_is_refused(text):
 
 def test_cut_points_that_part_nothing_are_pointed_out():
     with pytest.warns(UserWarning, match="Every case of 'Seen' lies in one interval"):
+        Dataset({"Seen": ["30%", "80%", None]}, bins={"Seen": [5, 7.5]}).variables()
+    with pytest.raises(DataError, match="may be shares or percentages"):
         Dataset({"Seen": ["30%", "80%", None]}, bins={"Seen": [0.5, 0.75]}).variables()

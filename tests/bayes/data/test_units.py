@@ -1,6 +1,7 @@
 """A variable keeps the unit of its column, and a number in another unit selects no state."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from pytest import approx
@@ -64,7 +65,7 @@ def test_only_the_rows_in_another_unit_are_marked(net):
 
 
 @pytest.mark.parametrize("states", [["[0, 1000)", "[1000, inf)"], [2, 57]])
-@pytest.mark.parametrize("given", ["2k", "57%", "$2"])
+@pytest.mark.parametrize("given", ["2k", "57%", "2 kg"])
 def test_states_without_a_unit_take_none(states, given):
     with pytest.raises(UnknownState, match="The unit"):
         Variable("v", states).index(given)
@@ -81,7 +82,7 @@ def test_a_file_keeps_the_unit(net, tmp_path, suffix):
 
 def test_cut_points_may_have_only_the_columns_unit(net):
     assert Dataset(STUDY, bins={"Time": ["6 h"]}).variables()["Time"] == net.variables["Time"]
-    with pytest.raises(DataError, match="numbers in h to cut at"):
+    with pytest.raises(DataError, match="The unit of 'Time' is h"):
         Dataset(STUDY, bins={"Time": ["90 min"]}).variables()
 
 
@@ -112,8 +113,9 @@ def test_the_classifier_does_not_take_another_unit_for_an_empty_cell(step):
     times, passed = STUDY["Time"][::step] * step, STUDY["Pass"][::step].tolist() * step
     model = BayesianNetworkClassifier().fit(pd.DataFrame({"Time": times}), passed)
     assert model.predict(pd.DataFrame({"Time": ["1 h", "14.1 h"]})).tolist() == [False, True]
-    with pytest.raises(DataError, match=r"row 2: .* The unit 'min'"):
-        model.predict(pd.DataFrame({"Time": ["1 h", "90 min"]}))
+    for other in "90 min", "$8k":
+        with pytest.raises(DataError, match="row 2: no state"):
+            model.predict(pd.DataFrame({"Time": ["1 h", other]}))
 
 
 def test_a_comma_in_dollars_separates_thousands_but_in_euros_is_in_doubt(tmp_path):
@@ -122,3 +124,70 @@ def test_a_comma_in_dollars_separates_thousands_but_in_euros_is_in_doubt(tmp_pat
     assert Interval("[$1000, inf)").holds("$1,250")
     with pytest.raises(UnknownState, match="two readings"):
         Variable("Petrol", ["[€0, €2)", "[€2, inf)"]).index("1,659 €")
+
+
+def test_states_without_a_unit_take_one_currency():
+    price = {"v": Variable("v", ["[0, 1000)", "[1000, inf)"])}
+    assert price["v"].index("$1,500") == 1
+    codes = Dataset({"v": ["$5", "$2,000", "€7"]}).encode(price, strict=False).codes
+    assert codes.tolist() == [[0], [1], [-1]]
+
+
+def test_a_few_amounts_are_matched_by_their_numbers():
+    cases = {"Power": ["1.50 mW", "2 mW", "2 mW", "off"], "On": [True, True, False, False]}
+    net = bayes.fit("Power->On", cases)
+    assert [net.variables["Power"].index(given) for given in (1.5, "2mW", "2.0")] == [0, 1, 1]
+    assert net.query_batch({"Power": [1.5, "2mW", "OFF"]}, "On")["On"][:, 0].tolist() == [1, 0.5, 0]
+    assert net.query("Power", {"On": True}).mean() == 1.75
+    with pytest.raises(DataError, match="The unit 'MW'"):
+        net.query_batch({"Power": ["2 MW"]})
+
+
+@pytest.mark.parametrize("stray", ["90 min", "12", "12 hours"])
+def test_a_stray_among_numbers_with_a_unit_is_named(stray):
+    with pytest.raises(DataError, match=f"row 61: .* holds numbers, but also '{stray}';"):
+        Dataset({"Time": [*STUDY["Time"], stray]}).variables()
+
+
+def test_many_numbers_that_are_read_as_text_are_pointed_out():
+    with pytest.warns(UserWarning, match="'Pay' is read as 30 texts"):
+        Dataset({"Pay": [f"${pay}k" for pay in range(20, 50)] * 3}).variables()
+
+
+def test_a_number_marks_missing_values_with_any_unit():
+    variables = Dataset({"v": ["1 h", "2 h", "999.0 h"]}, missing=[999]).variables()
+    assert variables["v"].states == ("1 h", "2 h")
+
+
+def test_a_bare_fraction_is_not_taken_for_a_percentage():
+    damp = Variable("Damp", ["(-inf, 60%)", "[60%, inf)"])
+    assert [damp.index(given) for given in (0, 1, "0.8%", 80)] == [0, 0, 0, 1]
+    assert Dataset({"Damp": [0.8, 80]}).encode({"Damp": damp}).codes.tolist() == [[0], [1]]
+    with pytest.raises(UnknownState, match="two readings"):
+        damp.index(0.8)
+    with pytest.raises(DataError, match="may be shares or percentages"):
+        Dataset({"Damp": [0.8, 0.35]}).encode({"Damp": damp})
+
+
+@pytest.mark.parametrize(
+    ("code", "unit"),
+    [
+        ('"$"#,##0.00', "$"),
+        ("#,##0\\ [$€-407];[Red]\\-#,##0\\ [$€-407]", "€"),
+        ('_("£"* #,##0_);_("£"* \\(#,##0\\);_("£"* "-"_);_(@_)', "£"),
+        ('0.0" kg"', "kg"),
+        ('0"%"', "%"),
+        ('0,"k"', ""),
+        ("#,##0.00", ""),
+    ],
+    ids=ascii,
+)
+def test_a_workbooks_number_format_gives_the_unit(tmp_path, code, unit):
+    book = openpyxl.Workbook()
+    for row in [["v", "w"], [1250, "a"], [-3.5, "b"]]:
+        book.active.append(row)
+    for cell in book.active["A"]:
+        cell.number_format = code
+    book.save(tmp_path / "c.xlsx")
+    measures = Dataset(tmp_path / "c.xlsx").columns["v"].measures
+    assert (measures.numbers.tolist(), measures.unit) == ([1250, -3.5], unit)
