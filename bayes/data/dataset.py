@@ -104,7 +104,7 @@ class Dataset:
             grid = grid_in_file(Path(source), names, skip, encoding, sheet)
             columns, self._places = Layout(grid, names, marks, skip).table(header)
         elif header is False or skip:
-            raise DataError("header and skip are for a file; in memory, every row is a case")
+            raise DataError("header=False and skip are for a file; in memory, drop the rows")
         elif isinstance(source, Dataset):
             vars(self).update(vars(source))
             columns = list(source.columns.values())
@@ -112,7 +112,9 @@ class Dataset:
             columns, rows = table_in_memory(source)
             self._places = Provenance(range(1, rows + 1))
             if columns and not header and (found := summary_rows(columns)):
-                fault = f"{summary_fault(found)}. If every row is a case, pass header=True"
+                fault = (
+                    f"{summary_fault(found)}. Drop such rows or, if all are cases, pass header=True"
+                )
                 raise DataError(f"{self.place(found[0])}: {fault}")
             if isinstance(source, dict) and hasattr(source, "weights"):  # our samples
                 self.weights = None if (source.weights == 1).all() else source.weights

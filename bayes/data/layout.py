@@ -128,7 +128,7 @@ class Layout:
     def __init__(
         self, grid: CellGrid, names: Expected, missing: set[str] | None, skip: set[int]
     ) -> None:
-        self.grid, self.names = grid, names
+        self.grid, self.names, self._skipped = grid, names, skip
         self.rows: Codes = np.flatnonzero(~np.isin(grid.lines, list(skip)))
         self.notes: list[str] = []
         if not len(written := self._written()):
@@ -268,7 +268,7 @@ class Layout:
         return repr(" ".join(filter(None, self.grid.row(row)))[:60])
 
     def _refuse_rows(self, rows: list[int], fault: str) -> NoReturn:
-        lines = self.grid.lines[rows].tolist()
+        lines = sorted({*self.grid.lines[rows].tolist(), *self._skipped})
         option = f"--skip {','.join(map(str, lines))} (skip={lines} in Python)"
         them = "them" if len(rows) > 1 else "it"
         self._refuse(

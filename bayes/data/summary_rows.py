@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import partial
-from itertools import compress
+from enum import IntEnum
+from functools import cached_property, partial, reduce
+from itertools import compress, islice
 from math import prod
-from statistics import NormalDist
+from statistics import NormalDist, mode
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,86 +19,120 @@ from bayes.model.measures import measures_in
 Statistic: TypeAlias = Callable[[Table], Any]
 
 SAMPLE_SD, SAMPLE_VARIANCE = partial(np.std, ddof=1), partial(np.var, ddof=1)
-USUAL: list[Statistic] = [np.sum, np.mean, np.median, SAMPLE_SD]
+QUARTILES: list[Statistic] = [partial(np.quantile, q=0.25), partial(np.quantile, q=0.75)]
+CENTRES: list[Statistic] = [np.sum, np.mean, np.median, SAMPLE_SD]
+EXTREMES: list[Statistic] = [np.min, np.max, len]  # which the end of a sorted table may have too
 NAMED: dict[str, list[Statistic]] = {  # by the words of a label that name them
-    r"(sub)?totals?|sum": [np.sum, len],
+    r"totals?|sum": [np.sum, len],
     r"mean|average|avg": [np.mean],
     r"m[eé]dian[ae]?": [np.median],
-    r"m[ií]n(imum|imo)?|lowest": [np.min],
-    r"m[aá]x(imum|imo)?|highest": [np.max],
+    r"quartile|^q[13]$": QUARTILES,
+    r"m[ií]n(imum|imo)?|low(est)?|best|worst": [np.min],
+    r"m[aá]x(imum|imo)?|high(est)?|best|worst|top": [np.max],
     r"sd|s\.d|std|st\w*\W*dev\w*": [SAMPLE_SD, np.std],
     r"var(iance)?": [SAMPLE_VARIANCE, np.var],
     r"range": [np.ptp],
-    r"n|count": [len],
+    r"mode": [lambda numbers: mode(numbers.tolist())],
+    r"n|count|number": [len],
 }
-NO_NAME_OF_A_CASE = re.compile(  # unlike Max or SD, so the numbers need not bear it out
-    r"(?i)((grand|overall|weighted) )?(totals?|sum|mean|average|median|overall)\W*"
-    r"|(standard|std\.?) (deviation|error)\W*"
+SUMMARY_WORD = re.compile(  # unlike Max or SD, so the numbers need not bear it out
+    r"(?i)\b(totals?|sum|mean|average|median|overall|quartile|standard (deviation|error))\b"
 )
+SUBTOTAL, TOTAL = re.compile(r"(?i)\bsub.?total"), re.compile(r"(?i)total\W*$")
 MOST_ROWS = 10  # of summaries at one end
+LONGEST_LABEL = 5  # in words
 FEWEST_CASES = 5  # beside which a label may be judged: Excellent, Good and Average are all cases
 MOST_CASES = 20_000  # beyond which only an odd or a telling label is worth the time of a median
 UNLABELLED_COLUMNS = 9  # of numbers, which are enough to judge a row that has no label
-RARE = 1 / 2000  # a chance below which an agreement is no accident
+RARE, UNUSUAL = 1 / 2000, 1 / 20  # chances that an agreement is an accident
 
 
-def summary_rows(columns: list[Column]) -> range:
-    """The rows at the bottom or the top that summarise the cases; none, if all are cases."""
-    count = len(columns[0].codes)
-    for end in (range(count)[::-1], range(count)) if count > 2 else ():
-        outermost = _Row(columns, end[:1])
-        deepest = min(MOST_ROWS, count - FEWEST_CASES) if outermost.has_a_rare_word() else 1
-        for block in (end[:size] for size in range(deepest, 1, -1)):
-            if _Row(columns, block).has_statistics():
-                rows = (_Row(columns, block, row) for row in block)
-                distinct = {row.values for row in rows if row.has_statistics()}
-                if 2 * len(distinct) >= len(block):
-                    return block[:: block.step]
-        if outermost.has_sums() or outermost.has_statistics() or outermost.is_called_a_summary():
-            return range(end[0], end[0] + 1)
-    return range(0)
+class Verdict(IntEnum):
+    """How surely a row is a summary."""
+
+    NO = 0
+    BESIDE_ANOTHER = 1
+    AT_THE_END = 2
+    ANYWHERE = 3
 
 
-def summary_fault(rows: range) -> str:
+def summary_rows(columns: list[Column]) -> list[int]:
+    """The rows at the top or the bottom that summarise the cases, and any subtotals between."""
+    rows = range(len(columns[0].codes))
+    found = {*_at_end(columns, rows), *_at_end(columns, rows[::-1])} if len(rows) > 2 else set()
+    for column in columns if found else ():
+        is_total = column.per_row([bool(TOTAL.search(text)) for text in column.texts], False, bool)
+        if is_total[list(found)].any():
+            found.update(np.flatnonzero(is_total).tolist())
+    return sorted(found)
+
+
+def summary_fault(rows: list[int]) -> str:
     """The message for such rows, which follows the place of the first."""
-    subject = f"the {len(rows)} rows from here look" if len(rows) > 1 else "this row looks"
+    subject = f"this row and {len(rows) - 1} more look" if len(rows) > 1 else "this row looks"
     return f"{subject} like totals or other statistics of the cases"
+
+
+def _at_end(columns: list[Column], inwards: range) -> list[int]:
+    """The summaries in the longest block of rows whose innermost summarises the rest."""
+    outermost = _Row(columns, inwards[:1])
+    deepest = min(MOST_ROWS, len(inwards) - FEWEST_CASES) if outermost.has_a_rare_word() else 1
+    for block in (inwards[:size] for size in range(deepest, 1, -1)):
+        if not (innermost := _Row(columns, block)).verdict:
+            continue
+        others = [_Row(columns, block, row) for row in block[:-1]]
+        is_borne_out = any(
+            other.verdict >= Verdict.AT_THE_END and other.values != innermost.values
+            for other in others
+        )
+        if innermost.verdict == Verdict.BESIDE_ANOTHER and not all(each.verdict for each in others):
+            continue
+        if is_borne_out or innermost.verdict == Verdict.ANYWHERE:
+            found = [each.row for each in [*others, innermost] if each.verdict or not each.values]
+            return list(block) if 2 * len(found) >= len(block) else found  # or cases lie between
+    is_summary = outermost.verdict >= Verdict.AT_THE_END or outermost.has_sums()
+    return [outermost.row] if is_summary else []
 
 
 class _Row:
     """A row of a block at one end, by default its innermost, beside the rows outside the block."""
 
     def __init__(self, columns: list[Column], block: range, row: int | None = None) -> None:
-        self._row = row = block[-1] if row is None else row
+        self.row = row = block[-1] if row is None else row
         self._cases = slice(len(block), None) if block.step > 0 else slice(-len(block))
         self._count = len(columns[0].codes) - len(block)
         texts = [displayed(column.cell(row)) for column in columns]
         is_word = np.isnan(values := measures_in(texts, columns[0].separator).numbers)
-        self._numbers = [*zip(compress(columns, ~is_word), values[~is_word].tolist(), strict=True)]
-        self.values = tuple(values[~is_word])
+        self.values = values[~is_word].tolist()
+        self._numbers = [*zip(compress(columns, ~is_word), self.values, strict=True)]
         self._words = dict(compress(zip(columns, texts, strict=True), is_word))  # or empty cells
-        self._labels = {c: word for c, word in self._words.items() if self._is_new(c)}
+        new = {c: word for c, word in self._words.items() if self._is_new(c)}
+        self._labels = {c: word for c, word in new.items() if not word or self._sharing(c) == 1}
         self._odd_labels = list(filter(self._is_closed, self._labels))
-        self._has_known_words = any(self._words[c] for c in self._words if c not in self._labels)
+        self._has_known_words = any(self._words[c] for c in self._words if c not in new)
 
     def has_a_rare_word(self) -> bool:
         """Whether the row has a word or a gap that only a block of summaries could share."""
-        return any((c.codes == c.codes[self._row]).sum() <= MOST_ROWS for c in self._words)
+        return any(self._sharing(column) <= MOST_ROWS for column in self._words)
 
-    def is_called_a_summary(self) -> bool:
-        """Whether the label says so, and no other word is that of a case."""
-        is_called = any(map(NO_NAME_OF_A_CASE.fullmatch, self._labels.values()))
-        return is_called and not self._has_known_words and self._count >= FEWEST_CASES
-
-    def has_statistics(self) -> bool:
-        """Whether all its numbers are one statistic: the one that it names, or beyond chance."""
-        label = " ".join(self._labels.values()).casefold()
-        named = [
-            each for name in NAMED if re.search(rf"\b({name})\b", label) for each in NAMED[name]
-        ]
-        return self._has_one_of(named) or (
-            self._has_one_of(self._likely()) and self._chance() < RARE
-        )
+    @cached_property
+    def verdict(self) -> Verdict:
+        """What the label and the numbers say together."""
+        label = " ".join(self._labels.values()).casefold().strip(" :.")
+        names = (name for name in NAMED if re.search(rf"\b({name})\b", label))
+        is_named = self._has_one_of([statistic for name in names for statistic in NAMED[name]])
+        is_called = SUMMARY_WORD.search(label) and len(label.split()) <= LONGEST_LABEL
+        if (is_called and is_named) or self._is_subtotal():
+            return Verdict.ANYWHERE
+        if self._has_known_words or not self.values:
+            return Verdict.NO
+        chance = self._chance() if is_named or self._has_one_of(self._telling()) else 1
+        if chance < RARE / (2 * MOST_ROWS):  # since so many more rows are tried
+            return Verdict.ANYWHERE
+        has_a_sign = (is_called and self._count >= FEWEST_CASES) or self._has_odd_numbers()
+        if is_named or has_a_sign or chance < RARE:
+            return Verdict.AT_THE_END
+        return Verdict.BESIDE_ANOTHER if chance < UNUSUAL else Verdict.NO
 
     def has_sums(self) -> bool:
         """Beside a label, one sum shows totals. With no word at all, most numbers must be sums."""
@@ -118,14 +153,43 @@ class _Row:
                 sums += not is_chance or any(map(self._stands_out, labels))
         return sums > 0 if labels else 2 * sums > len(numbers)
 
-    def _likely(self) -> list[Statistic]:
+    def _is_subtotal(self) -> bool:
+        """Whether it is called one, as others may be, and sums a run of the cases next to it."""
+        if not any(map(SUBTOTAL.search, self._words.values())):
+            return False
+        for column, cell in self._numbers:
+            run = self._others(column)[:: 1 if self._cases.start else -1].cumsum()[1:]
+            if not np.isclose(run, self._number(column, cell), 1e-3).any():
+                return False
+        return bool(self._numbers)
+
+    def _telling(self) -> list[Statistic]:
         """The statistics that would tell the row from a case, though its label names none."""
-        if self._has_known_words:
-            return []
         if self._odd_labels:
-            return [*USUAL, np.min, np.max]  # otherwise the table may only be sorted
+            return [*CENTRES, np.min, np.max]
+        if self._count > MOST_CASES:
+            return []
         is_new = any(self._is_new(column) for column, _ in self._numbers)  # unlike a middling case
-        return USUAL if is_new and self._count <= MOST_CASES else []
+        return CENTRES * is_new + EXTREMES * (len(self.values) > 1 and self._is_new_combination())
+
+    def _is_new_combination(self) -> bool:
+        """Whether the row has a label, and no case has all of its numbers."""
+        same = (c.codes[self._cases] == c.codes[self.row] for c, _ in self._numbers)
+        return bool(self._labels) and not reduce(np.logical_and, same).any()
+
+    def _has_odd_numbers(self) -> bool:
+        """Whether the row has a label, and several numbers of a kind that no case has."""
+        if not (self._labels and FEWEST_CASES <= self._count <= MOST_CASES):
+            return False
+        odd = (self._is_odd_number(column, cell) for column, cell in self._numbers)
+        return len([*islice(filter(None, odd), 2)]) == 2
+
+    def _is_odd_number(self, column: Column, cell: float) -> bool:
+        """Whether it is the only fraction among whole numbers, or the only number among words."""
+        others = self._others(column)
+        if not len(others):
+            return len(column.words) > len(column.marks)
+        return bool(cell % 1) and len(others) >= FEWEST_CASES and not (others % 1).any()
 
     def _has_one_of(self, statistics: list[Statistic]) -> bool:
         for column, cell in self._numbers if statistics else ():
@@ -150,15 +214,19 @@ class _Row:
 
     def _number(self, column: Column, cell: float) -> float:
         """The row's number, under its column's decimal mark if that reads it."""
-        number = float(column.numbers[column.codes[self._row]])
+        number = float(column.numbers[column.codes[self.row]])
         return number if np.isfinite(number) else cell
 
     def _others(self, column: Column) -> Table:
         numbers: Table = column.per_row(column.numbers, np.nan, float)[self._cases]
         return numbers[np.isfinite(numbers)]
 
+    def _sharing(self, column: Column) -> int:
+        """How many rows have this row's cell."""
+        return int((column.codes == column.codes[self.row]).sum())
+
     def _is_new(self, column: Column) -> bool:
-        return column.codes[self._row] not in column.codes[self._cases]
+        return column.codes[self.row] not in column.codes[self._cases]
 
     def _is_closed(self, column: Column) -> bool:
         """Whether a new word or a gap is odd in a column, as it is not among names."""
@@ -166,9 +234,7 @@ class _Row:
 
     def _stands_out(self, column: Column) -> bool:
         """Whether the label is over twice as long as any other cell in its column."""
-        others = (
-            len(text) for at, text in enumerate(column.texts) if at != column.codes[self._row]
-        )
+        others = (len(text) for at, text in enumerate(column.texts) if at != column.codes[self.row])
         return len(self._words[column]) > 2 * max(others, default=0) > 0
 
 
@@ -186,4 +252,6 @@ def _chance_of(value: float, others: Table) -> float:
     """How often a case has about this number: as the others do, or as a normal curve says."""
     near, curve = _rounding(value), NormalDist(others.mean(), others.std() or 1)
     expected = curve.cdf(value + near) - curve.cdf(value - near)
+    if value % 1 and not (others % 1).any():
+        expected /= len(others)  # the only fraction
     return max(expected, float(np.mean(abs(others - value) <= near)))

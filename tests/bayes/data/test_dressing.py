@@ -92,9 +92,9 @@ def test_dressing_changes_nothing_or_is_refused_with_the_line(tmp_path, seed):
                 found = fit(structure, path, weights="n", skip=skip)
             except DataError as refusal:
                 lines = list(map(int, re.search(r"--skip ([\d,]+)", str(refusal))[1].split(",")))
-                assert re.search(f"(line|row) {lines[0]}:", str(refusal))
-                assert all(line - 1 in extra and line not in skip for line in lines)
-                skip += lines
+                assert re.search(f"(line|row) {min({*lines} - {*skip})}:", str(refusal))
+                assert all(line - 1 in extra for line in lines)
+                skip = lines
         expected = fit(structure, columns, weights="n")
         assert re.sub("[%$€]", "", repr(found.variables)) == repr(expected.variables)
         for name, factor in expected.factors.items():

@@ -1,5 +1,7 @@
 """Rows of totals, medians and the like are refused, and cases that resemble them are not."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,7 +69,9 @@ def test_a_block_of_statistics_is_refused_at_once(tmp_path, step, labels, statis
     table = with_rows(patients()[["name", *NUMBERS]], labels, statistics, step)
     table.to_csv(path := tmp_path / "c.csv", index=False)
     lines = [(102 if step > 0 else 2) + at for at in range(len(labels))]
-    with pytest.raises(DataError, match=f"line {lines[0]}: the {len(lines)} rows") as refusal:
+    with pytest.raises(
+        DataError, match=f"line {lines[0]}: this row and {len(lines) - 1} more"
+    ) as refusal:
         Dataset(path)
     assert f"skip={lines}" in str(refusal.value)
     assert len(Dataset(path, skip=lines)) == 100
@@ -92,3 +96,52 @@ def test_the_ends_of_a_sorted_table_are_cases():
     table["name"] = [f"Visit {number}" for number in range(6000)]
     assert len(Dataset(table)) == 6000
     assert len(Dataset({"rating": ["Excellent", "Good", "Average"], "n": [12, 40, 9]})) == 3
+
+
+PUPILS = "Ann,55,61 Bob,72,48 Cy,64,80 Di,41,57 Ed,88,69 Flo,59,73 Gus,67,52 Hal,78,66"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"{PUPILS} Average,65.5,63.25 High,88,80 Low,41,48",
+        f"{PUPILS} Oben,88,80 Unten,41,48 Average,65.5,63.25",
+        f"{PUPILS} Total,524,506 Target,70,70",
+        f"{PUPILS} Boys,72.75,62.25 Girls,58.25,64.25",
+        f"{PUPILS} East-total,232,246 West-total,292,260",
+        f"{PUPILS} Responses,8,8",
+        f"Average,65,63 {PUPILS} Total,524,506",
+        PUPILS.replace("Ed", "Subtotal,232,246 Ed") + " Subtotal,292,260",
+        PUPILS.replace("Ed", "Subtotal,232,246 Ed") + " Subtotal,292,260 Total,524,506",
+    ],
+    ids=range(9),
+)
+def test_the_advice_leaves_just_the_cases(tmp_path, rows):
+    (path := tmp_path / "c.csv").write_text("\n".join(["Pupil,Maths,Art", *rows.split()]))
+    lines = [at for at, row in enumerate(rows.split(), 2) if row not in PUPILS.split()]
+    with pytest.raises(DataError, match=re.escape(f"skip={lines}")):
+        Dataset(path)
+    assert len(Dataset(path, skip=lines)) == 8
+
+
+def test_in_a_frame_notes_do_not_hide_totals():
+    table = with_rows(patients(20)[["name", *NUMBERS]], ["Total"], ["sum"]).reset_index(drop=True)
+    table.loc[21], table.loc[22] = None, ["Source: the ward", None, None]
+    with pytest.raises(DataError, match="row 21: this row and 2 more"):
+        Dataset(table)
+
+
+def test_counts_under_words_are_no_case():
+    answers = {"who": [*"ABCDEFGH", "Yes"], "a": ["y", "n"] * 4 + [4], "b": ["y"] * 8 + [8]}
+    with pytest.raises(DataError, match="row 9"):
+        Dataset(answers)
+
+
+def test_a_max_with_the_top_grade_is_a_case_if_his_other_cells_are_usual():
+    grades = {"who": [*"ABCDEFG", "Max"], "sex": ["f", "m"] * 4, "grade": [5, 3, 1, 2, 4, 4, 3, 5]}
+    assert len(Dataset(grades)) == 8
+
+
+def test_subtotal_may_be_a_state():
+    operations = {"resection": ["Total", "Subtotal"] * 5, "age": [9, 4, 7, 12, 5, 8, 3, 6, 10, 11]}
+    assert len(Dataset(operations)) == 10
