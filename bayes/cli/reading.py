@@ -136,5 +136,5 @@ def _cuts(texts: list[str]) -> list[str]:
         if sorted(points) == points and len({singular(unit_in(cut)) for cut in cuts}) == 1:
             return cuts
     raise InvalidQuery(
-        "--bins takes N, NAME=N, or rising cut points, written alike, as in Temp=36.5,38"
+        "--bins takes N, NAME=N, or rising cut points without thousands marks, as in Temp=36.5,38"
     )

@@ -19,6 +19,7 @@ from bayes.model import Table
 from bayes.model.measures import UNIT, Measures, measure_text, measures_in
 
 MARKS = frozenset(["?", "*", "na", "n/a", "#n/a", "nan", "null", "<na>"])  # of a missing value
+IDLE_ZEROS = re.compile(r"(?<=\d)\.0+(?![\d.])")
 SIGNS = re.compile(r"\W\W+|[^\w*?]")  # a cell without letters or digits, other than a mark
 
 
@@ -79,9 +80,11 @@ class Column:
         if texts is None:
             return self
 
+        marks = {IDLE_ZEROS.sub("", text) for text in texts}
+
         def marked(value: Any) -> Any:
-            number = UNIT.sub(r"\1", text := str(value).strip(), 1)  # 999 marks 999.0 kg too
-            if text in texts or number in texts or re.sub(r"\.0+$", "", number) in texts:
+            text = IDLE_ZEROS.sub("", str(value).strip())
+            if text in marks or UNIT.sub(r"\1", text) in marks:  # 999 marks 999.0 kg too
                 return MissingText(value)
             return str(value) if isinstance(value, MissingText) else value
 
@@ -102,7 +105,7 @@ class Column:
     def measures_with(self, unit: str) -> Measures:
         """Each value as `measures` has it, but NaN if it has any other unit than this one."""
         if self.measures.unit in ("", unit) and (not unit or len(self.words) == len(self.marks)):
-            return self.measures.taken_as(unit)
+            return self.measures if self.measures.unit else self.measures.in_doubt_if_bare(unit)
         return measures_in(self.texts, self.separator, unit)
 
     @property

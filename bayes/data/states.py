@@ -14,7 +14,7 @@ from bayes.data.column import Column, CompoundCell, MissingText, Provenance, dis
 from bayes.data.spelling import canonical
 from bayes.errors import DataError, listing
 from bayes.model import BOOLEAN, Interval, Table, Variable, typed_states
-from bayes.model.measures import ISO_DATE, Scale, measure_text, measures_in
+from bayes.model.measures import BARE, ISO_DATE, Scale, measure_text, measures_in
 
 Bins: TypeAlias = int | Iterable[object]
 """How many intervals a column is divided into, or the numbers or dates at which it is cut."""
@@ -64,7 +64,7 @@ class ColumnContents:
         return bool(self._is_numeric) and len(self.numbers) > most
 
     def has_unread_numbers(self) -> bool:
-        """Whether many of its words are numbers with a unit that is not read, as $50k is."""
+        """Whether many of its words are numbers with a unit that is not read, as in 50 sq ft."""
         return len([*filter(QUANTITY.match, self._words.values())]) > MOST_INTEGERS
 
     def why_no_variable(self) -> str | None:
@@ -103,9 +103,9 @@ class ColumnContents:
         if self._words and (bins is not None or (self._is_numeric and is_stray)):
             fault = f"holds {scale}s, but also {self._listed_words()}"
             self._refuse(self._words, f"{fault}; correct that, declare the states, or {SETTLE}")
+        if doubt and (bins is not None or doubt.startswith(BARE)):
+            self._refuse(self.present, f"holds {doubt}")
         if bins is not None:
-            if doubt:
-                self._refuse(self.present, f"holds {doubt}")
             return Variable(column.name, intervals_for(column, bins, weights))
         spellings = self.spellings()
         order = range(len(numbers)) if column.has_levels else np.argsort(numbers).tolist()

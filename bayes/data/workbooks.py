@@ -3,16 +3,16 @@
 import io
 import re
 from collections.abc import Iterator
-from html import unescape
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError
 
 from bayes.data.column import displayed
+from bayes.data.number_formats import column_units, formatted, number_formats
 from bayes.errors import DataError, did_you_mean
 from bayes.files import MEGABYTE
-from bayes.model.measures import UNIT_AFTER
 
 Rows: TypeAlias = Iterator[Iterator[str]]
 
@@ -21,9 +21,6 @@ MOST_EMPTY_CELLS = 5_000_000  # in the rectangle around a sheet's cells, which i
 PLACE = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>]*(?<!/)>')
 CELL = re.compile(rb'<c (r="\w+")([^>]*)(?<!/)>(.*?)</c>', re.DOTALL)
 MARKUP = re.compile(rb"<f\b[^>]*(?<!/)>[^<]*|<[^>]*>")  # tags, and formulas
-# In a number format: text in quotes, escaped or as a currency; then padding and colours.
-LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|([$£¥€])|[_*].|\[[^\]]*\]')
-DIGITS = re.compile(r" *(?:General|[0#?,.]*[0#?]) *(%?) *")
 
 
 def is_workbook(content: bytes) -> bool:
@@ -79,56 +76,29 @@ def _as_displayed(archive: ZipFile, path: Path, limit: int) -> bytes:
     if sum(member.file_size for member in archive.infolist()) > limit:
         raise DataError(f"{path}: holds more than the limit of {limit / MEGABYTE:g} MB")
     parts = {name: archive.read(name) for name in archive.namelist()}
-    formats = _number_formats(parts.get("xl/styles.xml", b""))
+    formats = number_formats(parts.get("xl/styles.xml", b""))
     strings = re.findall(rb"<si>.*?</si>|<si/>", parts.get("xl/sharedStrings.xml", b""), re.DOTALL)
 
-    def shown(cell: re.Match[bytes]) -> bytes:
+    def shown(units: dict[bytes, str], cell: re.Match[bytes]) -> bytes:
         attributes, text = dict(re.findall(rb'(\w+)="(\w*)"', cell[2])), MARKUP.sub(b"", cell[3])
-        style = attributes.get(b"s", b"0")
+        column = cell[1].removeprefix(b'r="').rstrip(b'"0123456789')
+        code = formats.get(attributes.get(b"s", b"0")) or units.get(column)
         if attributes.get(b"t") == b"s":
             text = MARKUP.sub(b"", b"".join(strings[int(text) :][:1]))
-        elif text and attributes.get(b"t", b"n") == b"n" and (code := formats.get(style)):
-            text = _formatted(text, code)
+        elif text and attributes.get(b"t", b"n") == b"n" and code:
+            text = formatted(text, code)
             return b'<c %b t="str"><v>%b</v></c>' % (cell[1], text)
         return cell[0] if text.strip() else b""
 
     with ZipFile(result := io.BytesIO(), "w") as copy:
         for name, part in parts.items():
             needs_work = "worksheets/" in name and (formats or _far_corner(part))
-            if needs_work and (corner := _far_corner(part := CELL.sub(shown, part))):
-                raise DataError(f"{path}: a sheet reaches {corner}, far from its other cells")
+            if needs_work:
+                part = CELL.sub(partial(shown, column_units(part, formats)), part)
+                if corner := _far_corner(part):
+                    raise DataError(f"{path}: a sheet reaches {corner}, far from its other cells")
             copy.writestr(name, part)
     return result.getvalue()
-
-
-def _number_formats(styles: bytes) -> dict[bytes, str]:
-    """The unit, or the leading zeros, of each cell style that shows any, by the style's number."""
-    custom = re.findall(rb'numFmtId="(\d+)" formatCode="([^"]*)"', styles)
-    codes = {b"9": "%", b"10": "%"} | {number: _shown_by(code) for number, code in custom}
-    cell_styles = styles.partition(b"<cellXfs")[2].partition(b"</cellXfs>")[0]
-    used = re.findall(rb'<xf\b(?:[^>]*numFmtId="(\d+)")?', cell_styles)
-    return {b"%d" % at: codes[number] for at, number in enumerate(used) if codes.get(number)}
-
-
-def _shown_by(format_code: bytes) -> str:
-    """What a number format adds to the digits. A percent sign in quotes does not scale them.
-
-    >>> list(map(_shown_by, [b"000", b"0.0%", b'0" kg"', b"[$USD-409] #,##0;[Red]-0", b"d mmm"]))
-    ['000', '%', ' kg', ' USD', '']
-    """
-    code = unescape(format_code.decode(errors="replace")).partition(";")[0]
-    if re.fullmatch("00+", code):
-        return code
-    literal = "".join(map("".join, LITERAL.findall(code))).strip()
-    if not (digits := DIGITS.fullmatch(LITERAL.sub("", code))):
-        return ""  # a date, or a number that is shown in thousands
-    return digits[1] or (f" {literal}" if re.fullmatch(UNIT_AFTER, literal) else "")
-
-
-def _formatted(number: bytes, shown: str) -> bytes:
-    if shown.isdigit():
-        return number.zfill(len(shown))
-    return f"{float(number) * (100 if shown == '%' else 1):.15g}{shown}".encode()
 
 
 def _far_corner(sheet: bytes) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from math import isfinite, isnan, nan
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ FROM_COMMA = str.maketrans(",", ".", ". ")
 PLAIN_SIGNS = str.maketrans("\u2212\u2013\xa0\u202f\u2009", "--   ")  # minus signs and spaces
 CURRENCY = r"[A-Z]{0,2}[$¢£¥\u20a0-\u20bf]"
 UNIT_SIGN = re.compile(rf"{CURRENCY}|[%‰]|°[CF]?")
-UNIT_AFTER = rf"{UNIT_SIGN.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?"
+UNIT_AFTER = rf"{UNIT_SIGN.pattern}|/?[^\W\d_]+(?:/[^\W\d_]+)?"
 UNIT = re.compile(rf"^([+-]?)({CURRENCY}) ?|(?<=\d) ?({UNIT_AFTER})$")
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _FIELD = rf"(\d{{1,4}}|(?:{'|'.join(MONTHS)})[a-z]*)"
@@ -36,7 +36,8 @@ DATE = re.compile(
 ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
 DURATION = re.compile(r"(?:(-?\d+) days?,? ?\+?)?(?:(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)?")
 ACCOUNTING = re.compile(rf"\((?:{CURRENCY}[\d.,]+|\d+,\d{{3}}[\d.,]*|\d+\.\d+)\)")  # negative
-SHARES = "numbers that may be shares or percentages; write them with %"
+SCALED = re.compile(rf"k|{CURRENCY}[a-zA-Z]+")
+BARE = "bare numbers that may be"
 DIGIT = re.compile(r"\d|^[+-]?[iI]nf$")
 
 
@@ -48,11 +49,16 @@ class Measures(NamedTuple):
     doubt: str = ""  # set if another convention reads the same texts as other numbers
     unit: str = ""
 
-    def taken_as(self, unit: str | None) -> "Measures":
-        """The same, as numbers in a unit. Where percentages are wanted, a bare 0.8 may be 80%."""
-        if unit == "%" and not self.unit and 0 < np.nanmax(self.numbers, initial=0) <= 1:
-            has_fractions = ((self.numbers > 0) & (self.numbers < 1)).any()
-            return self._replace(doubt=SHARES) if has_fractions else self
+    def in_doubt_if_bare(self, unit: str, is_bare: Any = ...) -> "Measures":
+        """The same, in doubt if a bare number may not be in a unit: 0.8 for %, or 50 for $k."""
+        if unit != "%" and not SCALED.fullmatch(unit):
+            return self
+        sizes = abs(self.numbers[is_bare])
+        sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+        if unit == "%" and 2 * ((sizes < 2) & (sizes != 1)).sum() > len(sizes):
+            return self._replace(doubt=f"{BARE} shares or percentages; write them with %")
+        if unit != "%" and len(sizes):
+            return self._replace(doubt=f"{BARE} in {unit} or not; write them with it")
         return self
 
 
@@ -84,18 +90,20 @@ def measures_in(texts: list[str], separator: str, unit: str | None = None) -> Me
             differs = (rival.numbers != best.numbers)[~is_word].any()
             best = best._replace(doubt=rival.doubt) if differs else best
     numbers[places] = best.numbers
-    return best._replace(numbers=numbers).taken_as(unit)
+    measures, unit = best._replace(numbers=numbers), unit or best.unit
+    return measures.in_doubt_if_bare(unit, [t[-1:].isdigit() for t in texts]) if unit else measures
 
 
 def measure_of(text: str, unit: str = "") -> tuple[Scale, float]:
     """What one text measures; ValueError if nothing, and `TwoReadings` if that is in doubt."""
     try:
-        measures = Measures(np.array([float(text)])).taken_as(unit)
+        measures = Measures(np.array([float(text)])).in_doubt_if_bare(unit)
     except ValueError:
         measures = measures_in([text.strip()], "", unit)
     (number,), scale, doubt, _ = measures
     if doubt:
-        raise TwoReadings("It has two readings. Write it like 1250, 1.25, 80% or 2020-12-31.")
+        form = f"with {unit}" if doubt.startswith(BARE) else "like 1250, 1.25 or 2020-12-31"
+        raise TwoReadings(f"It has two readings. Write it {form}.")
     if isnan(number):
         raise ValueError(text)
     return scale, float(number)
@@ -106,15 +114,17 @@ def measure_text(number: float, scale: Scale = "number", unit: str = "") -> str:
 
     >>> measure_text(2.0), measure_text(86400, "date"), measure_text(5400, "duration")
     ('2', '1970-01-02', '01:30:00')
-    >>> [measure_text(-2.5, unit=unit) for unit in ("$", "%", "kg")]
-    ['-$2.5', '-2.5%', '-2.5 kg']
+    >>> [measure_text(-2.5, unit=unit) for unit in ("$", "%", "kg", "$/h")]
+    ['-$2.5', '-2.5%', '-2.5 kg', '-$2.5/h']
     """
     if not isfinite(number):
         return repr(float(number))
     if scale == "number":
         digits = repr(abs(float(number))).removesuffix(".0")
-        form = "{1}{0}" if re.fullmatch(CURRENCY, unit) else "{}{}" if _is_sign(unit) else "{} {}"
-        return ("-" if number < 0 else "") + form.format(digits, unit)
+        money = re.match(CURRENCY, unit)
+        before, after = (money[0], unit[money.end() :]) if money else ("", unit)
+        space = "" if before or _is_sign(unit) else " "
+        return f"{'-' if number < 0 else ''}{before}{digits}{space}{after}"
     if scale == "date":
         return str(datetime(1970, 1, 1) + timedelta(seconds=number)).removesuffix(" 00:00:00")
     minutes, seconds = divmod(round(abs(number), 6), 60)
@@ -123,9 +133,8 @@ def measure_text(number: float, scale: Scale = "number", unit: str = "") -> str:
 
 
 def unit_in(text: str) -> str:
-    """The unit that a text starts or ends with, if any."""
-    found = UNIT.search(text)
-    return found[2] or found[3] if found else ""
+    """What a text has before and after its number, as "kg", "$" or "$/h"."""
+    return "".join([before or after for _, before, after in UNIT.findall(text)])
 
 
 def other_unit(text: str, unit: str) -> str:
@@ -156,7 +165,9 @@ def _readings(texts: list[str], separator: str, wanted: str | None) -> Iterator[
         numbers = _read(_with_point, bare) if unit else numbers
     yield Measures(numbers, unit=unit)
     if (has_commas := any("," in text for text in bare)) or separator == ";":
-        is_sure = separator == "," or (has_commas and unit in ("$", "£"))  # $1,250 is never 1.25
+        is_sure = separator == "," or (
+            has_commas and unit[:1] in ("$", "£")
+        )  # $1,250 is never 1.25
         doubt = "numbers whose mark may be a decimal mark or separate thousands; remove such marks"
         yield Measures(_read(_with_comma, bare), "number", "" if is_sure else doubt, unit)
     if np.isnan(numbers).any():
@@ -205,7 +216,7 @@ def _without_unit(texts: list[str], wanted: str | None) -> tuple[list[str], str]
     if not takes_bare and sum(counts[found] for found in alike) < 0.9 * len(texts):
         return texts, ""
     return [
-        UNIT.sub(r"\1", text, 1) if found in alike else text if takes_bare else ""
+        UNIT.sub(r"\1", text) if found in alike else text if takes_bare else ""
         for text, found in zip(texts, units, strict=True)
     ], unit
 

@@ -19,7 +19,7 @@ from bayes.errors import (
     listing,
 )
 from bayes.model.interval import Interval, as_intervals
-from bayes.model.measures import DIGIT, TwoReadings, measure_of, measures_in, other_unit
+from bayes.model.measures import DIGIT, TwoReadings, measure_of, measures_in, other_unit, unit_in
 
 State: TypeAlias = str | bool | int
 ValueT = TypeVar("ValueT")
@@ -138,7 +138,7 @@ class Variable(_NameAndStates):
             if "." in spelling:
                 return spellings.index(repr(float(spelling)).removesuffix(".0"))
         try:
-            if not self.intervals and self.unit:
+            if not self.intervals and (self.unit or unit_in(spelling)):
                 return amounts(self).index(measure_of(spelling, self.unit)[1])
             return [interval.holds(spelling) for interval in self.intervals].index(True)
         except ValueError as error:

@@ -173,7 +173,7 @@ def test_a_row_of_totals_is_no_case(file, last):
 @pytest.mark.parametrize("label", ["Total", ""])
 def test_subtotals_are_no_cases(file, label):
     rows = [*COUNTS[:2], ["no", label, 100], *COUNTS[2:], ["yes", label, 100]]
-    with pytest.raises(DataError, match="line 4: this row looks like totals"):
+    with pytest.raises(DataError, match=r"line 4: this row .* like totals"):
         fit("Smoker->Ill", file(["Smoker", "Ill", "n"], *rows), weights="n")
 
 

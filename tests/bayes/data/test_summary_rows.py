@@ -110,11 +110,16 @@ PUPILS = "Ann,55,61 Bob,72,48 Cy,64,80 Di,41,57 Ed,88,69 Flo,59,73 Gus,67,52 Hal
         f"{PUPILS} Boys,72.75,62.25 Girls,58.25,64.25",
         f"{PUPILS} East-total,232,246 West-total,292,260",
         f"{PUPILS} Responses,8,8",
+        f"{PUPILS} Total,524,506 Target,500,500 Gap,24,6",
+        PUPILS.replace("Ed", "East-total,232,246 Ed"),
+        PUPILS.replace("Ed", "East-average,58,61.5 Ed") + " West-average,73,65",
+        PUPILS.replace("Ed", ",232,246 Ed") + " ,292,260 Total,524,506",
+        PUPILS.replace("Hal", "East-total,446,440 Hal") + " West-total,78,66 Total,524,506",
         f"Average,65,63 {PUPILS} Total,524,506",
         PUPILS.replace("Ed", "Subtotal,232,246 Ed") + " Subtotal,292,260",
         PUPILS.replace("Ed", "Subtotal,232,246 Ed") + " Subtotal,292,260 Total,524,506",
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_the_advice_leaves_just_the_cases(tmp_path, rows):
     (path := tmp_path / "c.csv").write_text("\n".join(["Pupil,Maths,Art", *rows.split()]))
@@ -145,3 +150,16 @@ def test_a_max_with_the_top_grade_is_a_case_if_his_other_cells_are_usual():
 def test_subtotal_may_be_a_state():
     operations = {"resection": ["Total", "Subtotal"] * 5, "age": [9, 4, 7, 12, 5, 8, 3, 6, 10, 11]}
     assert len(Dataset(operations)) == 10
+
+
+@pytest.mark.parametrize("order", [list, sorted])
+def test_average_may_be_a_state_with_an_average_score(order):
+    rows = order([("Good", 80), ("Poor", 40), ("Average", 60)] * 4)
+    assert len(Dataset([{"rating": rating, "score": score} for rating, score in rows])) == 12
+
+
+def test_cases_that_were_added_under_a_total_stay():
+    table = patients(30)[["name", *NUMBERS]]
+    table = pd.concat([with_rows(table[:25], ["Total"], ["sum"]), table[25:]])
+    with pytest.raises(DataError, match="row 26: this row looks"):
+        Dataset(table)

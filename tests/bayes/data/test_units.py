@@ -128,7 +128,7 @@ def test_a_comma_in_dollars_separates_thousands_but_in_euros_is_in_doubt(tmp_pat
 
 def test_states_without_a_unit_take_one_currency():
     price = {"v": Variable("v", ["[0, 1000)", "[1000, inf)"])}
-    assert price["v"].index("$1,500") == 1
+    assert price["v"].index("$1,500") == Variable("v", [5, 10]).index("$10") == 1
     codes = Dataset({"v": ["$5", "$2,000", "€7"]}).encode(price, strict=False).codes
     assert codes.tolist() == [[0], [1], [-1]]
 
@@ -150,12 +150,14 @@ def test_a_stray_among_numbers_with_a_unit_is_named(stray):
 
 
 def test_many_numbers_that_are_read_as_text_are_pointed_out():
-    with pytest.warns(UserWarning, match="'Pay' is read as 30 texts"):
-        Dataset({"Pay": [f"${pay}k" for pay in range(20, 50)] * 3}).variables()
+    with pytest.warns(UserWarning, match="'Area' is read as 30 texts"):
+        Dataset({"Area": [f"{pay} sq ft" for pay in range(20, 50)] * 3}).variables()
 
 
 def test_a_number_marks_missing_values_with_any_unit():
-    variables = Dataset({"v": ["1 h", "2 h", "999.0 h"]}, missing=[999]).variables()
+    variables = Dataset(
+        {"v": ["1 h", "2 h", "999.0 h", "-9 h"]}, missing=[999, "-9.00 h"]
+    ).variables()
     assert variables["v"].states == ("1 h", "2 h")
 
 
@@ -165,8 +167,19 @@ def test_a_bare_fraction_is_not_taken_for_a_percentage():
     assert Dataset({"Damp": [0.8, 80]}).encode({"Damp": damp}).codes.tolist() == [[0], [1]]
     with pytest.raises(UnknownState, match="two readings"):
         damp.index(0.8)
+    for cells in [0.8, 0.35], [0.8, 1.02], ["10%", "80%", "0.8"]:
+        with pytest.raises(DataError, match="may be shares or percentages"):
+            Dataset({"Damp": cells}).encode({"Damp": damp})
     with pytest.raises(DataError, match="may be shares or percentages"):
-        Dataset({"Damp": [0.8, 0.35]}).encode({"Damp": damp})
+        Dataset({"Damp": ["10%", "80%", "0.8"]}).variables()
+
+
+def test_a_number_in_thousands_needs_its_unit():
+    pay = Dataset({"v": [f"${n}k" for n in range(20, 80)]}, bins=2).variables()["v"]
+    assert pay.states == ("(-inf, $50k)", "[$50k, inf)") and pay.index("$65k") == 1
+    for given in 20000, "$20,000":
+        with pytest.raises(UnknownState):
+            pay.index(given)
 
 
 @pytest.mark.parametrize(
@@ -178,16 +191,28 @@ def test_a_bare_fraction_is_not_taken_for_a_percentage():
         ('0.0" kg"', "kg"),
         ('0"%"', "%"),
         ('0,"k"', ""),
+        ('"£"0"k"', "£k"),
+        ('+0.0 "kg";-0.0 "kg"', "kg"),
+        ("#,##0.00 [$kr.-406]", "kr"),
+        ('"Week "0', ""),
         ("#,##0.00", ""),
     ],
     ids=ascii,
 )
 def test_a_workbooks_number_format_gives_the_unit(tmp_path, code, unit):
     book = openpyxl.Workbook()
-    for row in [["v", "w"], [1250, "a"], [-3.5, "b"]]:
+    for row in [["v", "w"], [1250, "a"], [-3.5, "b"], [7, "a"]]:
         book.active.append(row)
-    for cell in book.active["A"]:
-        cell.number_format = code
+    book.active["A2"].number_format = book.active["A3"].number_format = code  # A4 was added later
     book.save(tmp_path / "c.xlsx")
     measures = Dataset(tmp_path / "c.xlsx").columns["v"].measures
-    assert (measures.numbers.tolist(), measures.unit) == ([1250, -3.5], unit)
+    assert (measures.numbers.tolist(), measures.unit) == ([1250, -3.5, 7], unit)
+
+
+def test_a_unit_above_the_table_is_not_its_columns(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Limit", 5], [], ["who", "age", "pet"], *([f"P{n}", n, "cat"] for n in range(9))]:
+        book.active.append(row)
+    book.active["B1"].number_format = '0" kg"'
+    book.save(tmp_path / "c.xlsx")
+    assert Dataset(tmp_path / "c.xlsx").variables()["age"].states == tuple(range(9))
