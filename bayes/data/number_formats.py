@@ -9,7 +9,10 @@ from bayes.model.measures import CURRENCY, UNIT_SIGN, measure_text, unit_in
 # Text in quotes, escaped, as a currency or plain; then padding, colours and signs.
 LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|([$£¥€°])|[_*].|\[[^\]]*\]|[-+▲▼]')
 DIGITS = re.compile(r" *(?:General|[0#?,.]*[0#?]) *(%?) *")
-NUMBER_CELL = re.compile(rb'<c r="([A-Z]+)[0-9]+"(?: s="([0-9]+)")?(?: t="n")?>')
+NUMBER_CELL = re.compile(  # its column, row, style and value, which may follow a formula
+    rb'<c r="([A-Z]+)([0-9]+)"(?: s="([0-9]+)"| t="n"| cm="[0-9]+")*>'
+    rb"\s*(?:<f[^>]*>(?:[^<]*</f>)?\s*)?<v>([-+.0-9eE]+)</v>\s*</c>"
+)
 
 
 def number_formats(styles: bytes) -> dict[bytes, str]:
@@ -21,7 +24,20 @@ def number_formats(styles: bytes) -> dict[bytes, str]:
     return {b"%d" % at: codes[number] for at, number in enumerate(used) if codes.get(number)}
 
 
-def column_units(sheet: bytes, formats: dict[bytes, str]) -> dict[bytes, str]:
+def with_formats_applied(sheet: bytes, formats: dict[bytes, str]) -> bytes:
+    """A sheet's XML, in which each number that shows more than its digits has become that text."""
+    units = _column_units(sheet, formats)
+
+    def shown(cell: re.Match[bytes]) -> bytes:
+        column, row, style, number = cell.groups(b"0")
+        if not (added := formats.get(style) or units.get(column)):
+            return cell[0]
+        return b'<c r="%b%b" t="str"><v>%b</v></c>' % (column, row, _formatted(number, added))
+
+    return NUMBER_CELL.sub(shown, sheet)
+
+
+def _column_units(sheet: bytes, formats: dict[bytes, str]) -> dict[bytes, str]:
     """By a column's letters, the unit such as kg that most of its numbers show.
 
     Cells that were added later often lack the format. Beside a sign, bare numbers are read anyway.
@@ -30,12 +46,12 @@ def column_units(sheet: bytes, formats: dict[bytes, str]) -> dict[bytes, str]:
         s: u for s, u in formats.items() if not (u.isdigit() or UNIT_SIGN.fullmatch(u.strip()))
     }
     cells = NUMBER_CELL.findall(sheet) if units else []
-    in_column = Counter(column for column, _ in cells)
-    with_unit = Counter((column, units[style]) for column, style in cells if style in units)
+    in_column = Counter(column for column, *_ in cells)
+    with_unit = Counter((column, units[style]) for column, _, style, _ in cells if style in units)
     return {c: unit for (c, unit), count in with_unit.items() if 2 * count > in_column[c]}
 
 
-def formatted(number: bytes, added: str) -> bytes:
+def _formatted(number: bytes, added: str) -> bytes:
     """A cell's number with what its format adds."""
     if added.isdigit():
         return number.zfill(len(added))

@@ -3,14 +3,13 @@
 import io
 import re
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError
 
 from bayes.data.column import displayed
-from bayes.data.number_formats import column_units, formatted, number_formats
+from bayes.data.number_formats import number_formats, with_formats_applied
 from bayes.errors import DataError, did_you_mean
 from bayes.files import MEGABYTE
 
@@ -19,7 +18,7 @@ Rows: TypeAlias = Iterator[Iterator[str]]
 ZIP_MAGIC, XLS_MAGIC = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 MOST_EMPTY_CELLS = 5_000_000  # in the rectangle around a sheet's cells, which is read whole
 PLACE = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>]*(?<!/)>')
-CELL = re.compile(rb'<c (r="\w+")([^>]*)(?<!/)>(.*?)</c>', re.DOTALL)
+CELL = re.compile(rb'<c r="\w+"([^>]*)(?<!/)>(.*?)</c>', re.DOTALL)
 MARKUP = re.compile(rb"<f\b[^>]*(?<!/)>[^<]*|<[^>]*>")  # tags, and formulas
 
 
@@ -79,25 +78,20 @@ def _as_displayed(archive: ZipFile, path: Path, limit: int) -> bytes:
     formats = number_formats(parts.get("xl/styles.xml", b""))
     strings = re.findall(rb"<si>.*?</si>|<si/>", parts.get("xl/sharedStrings.xml", b""), re.DOTALL)
 
-    def shown(units: dict[bytes, str], cell: re.Match[bytes]) -> bytes:
-        attributes, text = dict(re.findall(rb'(\w+)="(\w*)"', cell[2])), MARKUP.sub(b"", cell[3])
-        column = cell[1].removeprefix(b'r="').rstrip(b'"0123456789')
-        code = formats.get(attributes.get(b"s", b"0")) or units.get(column)
-        if attributes.get(b"t") == b"s":
+    def unless_blank(cell: re.Match[bytes]) -> bytes:
+        text = MARKUP.sub(b"", cell[2])
+        if b' t="s"' in cell[1]:
             text = MARKUP.sub(b"", b"".join(strings[int(text) :][:1]))
-        elif text and attributes.get(b"t", b"n") == b"n" and code:
-            text = formatted(text, code)
-            return b'<c %b t="str"><v>%b</v></c>' % (cell[1], text)
         return cell[0] if text.strip() else b""
 
     with ZipFile(result := io.BytesIO(), "w") as copy:
         for name, part in parts.items():
-            needs_work = "worksheets/" in name and (formats or _far_corner(part))
-            if needs_work:
-                part = CELL.sub(partial(shown, column_units(part, formats)), part)
-                if corner := _far_corner(part):
-                    raise DataError(f"{path}: a sheet reaches {corner}, far from its other cells")
-            copy.writestr(name, part)
+            is_far = (is_sheet := "worksheets/" in name) and _far_corner(part)
+            if is_far and (corner := _far_corner(part := CELL.sub(unless_blank, part))):
+                raise DataError(f"{path}: a sheet reaches {corner}, far from its other cells")
+            copy.writestr(
+                name, with_formats_applied(part, formats) if is_sheet and formats else part
+            )
     return result.getvalue()
 
 
