@@ -45,8 +45,10 @@ QUIET = [
 
 @pytest.fixture(scope="package")
 def browser():
+    if not PYODIDE:
+        pytest.skip("the tests in a browser are slow, and run only where BAYES_PYODIDE is set")
     if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        (pytest.fail if PYODIDE else pytest.skip)("there is no Chromium")
+        pytest.fail("there is no Chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
