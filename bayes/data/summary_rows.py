@@ -8,6 +8,7 @@ import numpy as np
 
 from bayes.data.column import Column, displayed
 from bayes.data.judged_row import FEWEST_CASES, MOST_ROWS, RARE, UNUSUAL, JudgedRow, Verdict
+from bayes.model.measures import DIGIT
 
 MOST_REMARKS = 3  # more rows than this beyond a total are cases that were added later
 SUBTOTALS = ("total", "average")  # how their labels end
@@ -15,7 +16,7 @@ SUBTOTALS = ("total", "average")  # how their labels end
 
 def summary_rows(columns: list[Column]) -> list[int]:
     """The rows that summarise the cases: at the top, at the bottom, or under each group."""
-    if len(rows := range(len(columns[0].codes))) < 3:
+    if len(rows := range(len(columns[0].codes))) < 3 or all(map(_has_only_a_few_words, columns)):
         return []
     found = {*_at_end(columns, rows), *_at_end(columns, rows[::-1])}
     for called in filter(None, map(_called_subtotals, columns)):
@@ -30,6 +31,10 @@ def summary_fault(rows: list[int]) -> str:
     """The message for such rows, which follows the place of the first."""
     subject = f"this row and {len(rows) - 1} more look" if len(rows) > 1 else "this row looks"
     return f"{subject} like totals or other statistics of the cases"
+
+
+def _has_only_a_few_words(column: Column) -> bool:
+    return len(column.values) < 100 and not DIGIT.search("".join(column.texts))
 
 
 def _called_subtotals(column: Column) -> list[int]:
