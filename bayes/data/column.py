@@ -16,10 +16,9 @@ import numpy as np
 
 from bayes.data.evidence_rows import UNOBSERVED, Codes, blocks
 from bayes.model import Table
-from bayes.model.measures import UNIT, Measures, measure_text, measures_in
+from bayes.model.measures import DIGIT, Measures, measure_text, measures_in
 
 MARKS = frozenset(["?", "*", "na", "n/a", "#n/a", "nan", "null", "<na>"])  # of a missing value
-IDLE_ZEROS = re.compile(r"(?<=\d)\.0+(?![\d.])")
 SIGNS = re.compile(r"\W\W+|[^\w*?]")  # a cell without letters or digits, other than a mark
 
 
@@ -80,15 +79,20 @@ class Column:
         if texts is None:
             return self
 
-        marks = {IDLE_ZEROS.sub("", text) for text in texts}
+        is_marked = np.zeros(len(self.values), bool)
+        if any(map(DIGIT.search, texts)) and (unit := self.measures.unit):  # 999 marks 999.0 kg
+            is_marked = np.isin(self.numbers, measures_in([*texts], self.separator, unit).numbers)
 
-        def marked(value: Any) -> Any:
-            text = IDLE_ZEROS.sub("", str(value).strip())
-            if text in marks or UNIT.sub(r"\1", text) in marks:  # 999 marks 999.0 kg too
+        def marked(value: Any, by_number: bool) -> Any:
+            if (
+                by_number
+                or (text := str(value).strip()) in texts
+                or text.removesuffix(".0") in texts
+            ):
                 return MissingText(value)
             return str(value) if isinstance(value, MissingText) else value
 
-        return replace(self, values=list(map(marked, self.values)), has_marks=False)
+        return replace(self, values=list(map(marked, self.values, is_marked)), has_marks=False)
 
     @cached_property
     def texts(self) -> list[str]:

@@ -216,3 +216,8 @@ def test_a_unit_above_the_table_is_not_its_columns(tmp_path):
     book.active["B1"].number_format = '0" kg"'
     book.save(tmp_path / "c.xlsx")
     assert Dataset(tmp_path / "c.xlsx").variables()["age"].states == tuple(range(9))
+
+
+def test_a_missing_number_does_not_mark_the_codes_that_start_with_it():
+    variables = Dataset({"v": ["9a", "9b", "1st", "1.0b", "9", "1"] * 3}, missing=[9, 1, "1b"])
+    assert variables.variables()["v"].states == ("1.0b", "1st", "9a", "9b")
