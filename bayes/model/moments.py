@@ -8,8 +8,7 @@ import numpy as np
 from bayes.errors import InvalidQuery, listing
 from bayes.model.factor import Table
 from bayes.model.interval import Interval
-from bayes.model.measures import measure_of
-from bayes.model.variable import State, Variable
+from bayes.model.variable import State, Variable, amounts
 
 ROUNDING = 1e-12  # by which a sum of probabilities may fall short
 
@@ -51,9 +50,9 @@ class NumericStates:
     """A distribution over numbers: its possible states in rising order, and their chances."""
 
     def __init__(self, variable: Variable, table: Table) -> None:
-        pairs = zip(variable.intervals or variable.states, table.tolist(), strict=True)
-        unit = variable.unit
-        possible = sorted((_spread(variable, s, unit), chance) for s, chance in pairs if chance)
+        states = variable.intervals or (amounts(variable) if variable.unit else variable.states)
+        pairs = zip(states, table.tolist(), strict=True)
+        possible = sorted((_spread(variable, state), chance) for state, chance in pairs if chance)
         self.spreads = [spread for spread, _ in possible]
         self.chances = np.array([chance for _, chance in possible])
 
@@ -76,12 +75,11 @@ class NumericStates:
         return self.spreads[at].quantile(min(max(float(within), 0), 1))
 
 
-def _spread(variable: Variable, state: State, unit: str) -> Spread:
+def _spread(variable: Variable, state: State | float) -> Spread:
     if isinstance(state, Interval) and state.scale == "number":
         return Spread(state.low, state.mean, state.high, state.case_range)
     try:
-        number = float(state) if not unit else measure_of(str(state), unit)[1]
-        if not isinstance(state, bool) and np.isfinite(number):
+        if not isinstance(state, bool) and np.isfinite(number := float(state)):
             return Spread(number, number, number)
     except ValueError:
         pass

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from contextlib import suppress
 from copy import copy
 from itertools import compress
+from math import nan
 from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -137,31 +138,34 @@ class Variable(_NameAndStates):
         with suppress(ValueError):  # another form of a number, such as 1.0 or 0.50
             if "." in spelling:
                 return spellings.index(repr(float(spelling)).removesuffix(".0"))
+        intervals, unit = self.intervals, self.unit
         try:
-            if not self.intervals and (self.unit or unit_in(spelling)):
-                return amounts(self).index(measure_of(spelling, self.unit)[1])
-            return [interval.holds(spelling) for interval in self.intervals].index(True)
+            if not intervals and (unit or unit_in(spelling)):
+                scale, number = measure_of(spelling, unit)
+                return amounts(self).index(number if scale == "number" else nan)
+            return [interval.holds(spelling) for interval in intervals].index(True)
         except ValueError as error:
             hint = str(error) if isinstance(error, TwoReadings) else state_hint(self, state)
         raise UnknownState(f"no state {state!r} of variable {self.name!r}. {hint}")
 
 
 def amounts(variable: Variable) -> list[float]:
-    """The number in each state, as 5 in "5 mg"; NaN for a word."""
-    return list(measures_in(variable.labels, ",").numbers.tolist())
+    """The number in each state, as 5 in "5 mg"; NaN for a word. Dates and durations have none."""
+    numbers, scale, *_ = measures_in(variable.labels, ",")
+    return list(numbers.tolist()) if scale == "number" else []
 
 
 def state_hint(variable: Variable, value: object) -> str:
     """What to give in place of a value that is none of a variable's states."""
-    intervals, labels = variable.intervals, listing(variable.labels)
+    intervals, unit, labels = variable.intervals, variable.unit, listing(variable.labels)
     if intervals and intervals[0].scale not in ("number", None):
         return f"Give a {intervals[0].scale} in one of {labels}."
-    is_numeric = intervals or variable.unit or all(type(s) is int for s in variable.states)
-    if is_numeric and (unit := other_unit(str(value).strip(), variable.unit)):
-        return f"The unit {unit!r} is not that of its states: {labels}."
+    is_numeric = intervals or unit or all(type(s) is int for s in variable.states)
+    if is_numeric and (given := other_unit(str(value).strip(), unit)):
+        return f"The unit {given!r} is not that of its states: {labels}."
     if intervals:
         return f"Give a number in one of {labels}."
-    return f"Choose from {labels}." if variable.unit else did_you_mean(value, variable.states)
+    return f"Choose from {labels}." if unit else did_you_mean(value, variable.states)
 
 
 def function_arguments(variable: Variable) -> tuple[State, ...]:

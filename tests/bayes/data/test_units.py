@@ -221,3 +221,10 @@ def test_a_unit_above_the_table_is_not_its_columns(tmp_path):
 def test_a_missing_number_does_not_mark_the_codes_that_start_with_it():
     variables = Dataset({"v": ["9a", "9b", "1st", "1.0b", "9", "1"] * 3}, missing=[9, 1, "1b"])
     assert variables.variables()["v"].states == ("1.0b", "1st", "9a", "9b")
+
+
+def test_amounts_are_numbers_and_never_durations():
+    assert bayes.fit("[T]", {"T": ["1,250 kg", "2,500 kg"]}).query("T").mean() == 1875
+    for states, given in (["01:00:00", "02:00:00"], "$3600"), ([86400, 5], "1 days"):
+        with pytest.raises(UnknownState):
+            Variable("v", states).index(given)
