@@ -256,9 +256,8 @@ class Layout:
             columns = [column.take(self.grid.filled[self.rows] > 0) for column in columns]
         if found := summary_rows(columns):
             rows = written[found].tolist()
-            self._refuse_rows(
-                rows, f"{summary_fault(found)}: {listing(list(map(self._text, rows)), 5)}"
-            )
+            texts = listing(list(map(self._text, rows)), 5)
+            self._refuse_rows(rows, f"{summary_fault(found)}: {texts}")
 
     def _skip(self, chosen: Any, why: str) -> None:
         skipped = self.rows[chosen & (self.grid.filled[self.rows] > 0)].tolist()

@@ -59,7 +59,8 @@ def state_positions(variable: Variable, column: Column) -> list[int]:
         found = [exact.get(v, UNKNOWN_STATE) if type(v) is str else UNKNOWN_STATE for v in values]
     if UNKNOWN_STATE not in found:
         return found
-    numbers, scale, doubt, _ = column.measures_with(unit := variable.unit)
+    unit = "" if intervals else variable.unit  # their numbers have been placed
+    numbers, scale, doubt, _ = column.measures if intervals else column.measures_with(unit)
     by_amount = {n: at for at, n in enumerate(amounts(variable))} if unit and not doubt else {}
     alike = {word: {at} for word, at in truth_words(variable).items()}
     for text, at in exact.items():
@@ -69,7 +70,7 @@ def state_positions(variable: Variable, column: Column) -> list[int]:
         """The state with this text, or else the only one with the same canonical form."""
         if not (text := displayed(values[at])) or text in exact:
             return exact[text] if text else UNOBSERVED
-        if unit and not intervals and DIGIT.search(text):  # 2 MW is not 2 mW
+        if unit and DIGIT.search(text):  # 2 MW is not 2 mW
             return by_amount.get(numbers[at], UNKNOWN_STATE)
         readings = [text]
         if isinstance(values[at], str) and THOUSANDS.fullmatch(text):

@@ -165,9 +165,8 @@ def _readings(texts: list[str], separator: str, wanted: str | None) -> Iterator[
         numbers = _read(_with_point, bare) if unit else numbers
     yield Measures(numbers, unit=unit)
     if (has_commas := any("," in text for text in bare)) or separator == ";":
-        is_sure = separator == "," or (
-            has_commas and unit[:1] in ("$", "£")
-        )  # $1,250 is never 1.25
+        # $1,250 is never 1.25.
+        is_sure = separator == "," or (has_commas and unit[:1] in ("$", "£"))
         doubt = "numbers whose mark may be a decimal mark or separate thousands; remove such marks"
         yield Measures(_read(_with_comma, bare), "number", "" if is_sure else doubt, unit)
     if np.isnan(numbers).any():
