@@ -15,15 +15,17 @@ import numpy as np
 from bayes.data.column import Column, Provenance
 from bayes.data.evidence_rows import Codes
 from bayes.data.grid import TOP, CellGrid, Expected
-from bayes.data.spelling import canonical, names_none
+from bayes.data.spelling import canonical, matched_headings, names_none
 from bayes.data.summary_rows import summary_fault, summary_rows
 from bayes.errors import DataError, listing
+from bayes.model.measures import UNIT_AFTER, singular
 
 EMPTY, NUMBER, REPEATED, NEW = range(4)  # the kinds of cell; the last two are words
 MOST_COLUMNS = 100  # the first few are enough to judge a row by
 FEWEST_CASES = 4  # in the middle of a table, to tell what its columns never hold
 YEARS = range(1600, 2100)
 PROSE = re.compile(r"^[#*†©(\[]+\s*\w|\w:(\s|$)|(\S+\s+){4}\S")  # a footnote, label or sentence
+UNIT_NOTE = re.compile(rf"[(\[]({UNIT_AFTER})[)\]]")
 NO_HEADER = (
     "this row looks like a case, and no header is above it. If the table has none, add --no-header"
     " (header=False in Python); if this is it, --header; if it is a title, --skip"
@@ -147,6 +149,7 @@ class Layout:
             headings = [""] * (least := int(self.grid.widths[self._written()[0]]))
         else:
             least = _reach(headings := self.grid.row(header))
+            self._check_units(header + 1, headings)
         self._drop_blank_lines(least, len(headings), "first row" if header < 0 else "header")
         columns = self.grid.columns(self.rows, headings)
         if not has_header:
@@ -184,6 +187,16 @@ class Layout:
 
     def _is_full_case(self, row: int) -> bool:
         return not self.likeness.is_sparse(row) and self.likeness.cells(row, as_header=True).is_case
+
+    def _check_units(self, row: int, headings: list[str]) -> None:
+        """A row such as (min) under the header is a note, but must agree with the variables'."""
+        if not isinstance(self.names, Mapping) or row in self.rows or row >= len(self.grid.lines):
+            return
+        names = matched_headings(headings, self.names)
+        for name, cell in zip(names, self.grid.row(row), strict=False):
+            unit, given = getattr(self.names.get(name), "unit", ""), UNIT_NOTE.fullmatch(cell)
+            if unit and given and singular(given[1]) != singular(unit):
+                self._refuse(row, f"the unit of {name!r} is {unit}, not {given[1]!r}")
 
     def _trim_end(self, step: int) -> None:
         """Work inwards to the first case: skip up to the last note, and refuse any odd row."""

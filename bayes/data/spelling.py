@@ -13,6 +13,7 @@ from bayes.data.column import Column, CompoundCell, displayed
 from bayes.data.evidence_rows import UNOBSERVED
 from bayes.errors import DataError, listing
 from bayes.model import Interval, Variable
+from bayes.model.interval import may_be_minutes
 from bayes.model.measures import DIGIT, measure_text
 from bayes.model.variable import amounts, state_hint, truth_words
 
@@ -87,6 +88,8 @@ def state_positions(variable: Variable, column: Column) -> list[int]:
 
 def _interval_positions(intervals: Sequence[Interval], column: Column) -> list[int]:
     numbers, scale, doubt, _ = column.measures_with(intervals[0].unit)
+    if scale == "duration" and may_be_minutes(intervals, column.texts):
+        doubt = "durations that may start with the hours or the minutes; write them as 00:05:30"
     if doubt:
         raise DataError(f"column {column.name!r} holds {doubt}")
     least, greatest = np.transpose([(each.least, each.greatest) for each in intervals])

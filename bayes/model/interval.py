@@ -112,6 +112,21 @@ def as_intervals(states: Sequence[object]) -> tuple[Interval, ...]:
     return tuple(s if isinstance(s, Interval) else p for s, p in zip(states, parsed, strict=False))
 
 
+def may_be_minutes(intervals: Sequence[Interval], texts: Sequence[str]) -> bool:
+    """Whether texts such as 5:30, which are read as hours, may mean minutes for these intervals.
+
+    They may if the intervals count seconds, or if all that these know lies within the first hour.
+    """
+    if intervals[0].scale != "duration" or any(text.count(":") > 1 for text in texts):
+        return False
+    clocks = [text for text in texts if ":" in text]
+    known = [
+        n for each in intervals for n in (each.low, each.high, *each.case_range) if isfinite(n)
+    ]
+    has_hours = any(text.lstrip(" -0")[0] != ":" for text in clocks)
+    return bool(clocks) and (any(n % 60 for n in known) or (has_hours and max(known) < 3600))
+
+
 @lru_cache(maxsize=1024)
 def _parsed(texts: tuple[str, ...]) -> tuple[Interval, ...]:
     with suppress(InvalidNetwork):

@@ -36,7 +36,7 @@ DATE = re.compile(
 ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
 DURATION = re.compile(r"(?:(-?\d+) days?,? ?\+?)?(?:(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)?")
 ACCOUNTING = re.compile(rf"\((?:{CURRENCY}[\d.,]+|\d+,\d{{3}}[\d.,]*|\d+\.\d+)\)")  # negative
-SCALED = re.compile(rf"k|{CURRENCY}[a-zA-Z]+")
+SCALED = re.compile(rf"[kKM]|[mb]n|(?i:thousand|[mb]illion)s?|{CURRENCY}[a-zA-Z]+")
 BARE = "bare numbers that may be"
 DIGIT = re.compile(r"\d|^[+-]?[iI]nf$")
 
@@ -51,13 +51,13 @@ class Measures(NamedTuple):
 
     def in_doubt_if_bare(self, unit: str, is_bare: Any = ...) -> "Measures":
         """The same, in doubt if a bare number may not be in a unit: 0.8 for %, or 50 for $k."""
-        if unit != "%" and not SCALED.fullmatch(unit):
+        if not (is_share := unit in ("%", "‰")) and not SCALED.fullmatch(unit):
             return self
         sizes = abs(self.numbers[is_bare])
         sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
-        if unit == "%" and 2 * ((sizes < 2) & (sizes != 1)).sum() > len(sizes):
-            return self._replace(doubt=f"{BARE} shares or percentages; write them with %")
-        if unit != "%" and len(sizes):
+        if is_share and 2 * ((sizes < 2) & (sizes != 1)).sum() > len(sizes):
+            return self._replace(doubt=f"{BARE} shares or percentages; write them with {unit}")
+        if not is_share and len(sizes):
             return self._replace(doubt=f"{BARE} in {unit} or not; write them with it")
         return self
 

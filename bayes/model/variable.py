@@ -19,7 +19,7 @@ from bayes.errors import (
     did_you_mean,
     listing,
 )
-from bayes.model.interval import Interval, as_intervals
+from bayes.model.interval import Interval, as_intervals, may_be_minutes
 from bayes.model.measures import DIGIT, TwoReadings, measure_of, measures_in, other_unit, unit_in
 
 State: TypeAlias = str | bool | int
@@ -143,6 +143,8 @@ class Variable(_NameAndStates):
             if not intervals and (unit or unit_in(spelling)):
                 scale, number = measure_of(spelling, unit)
                 return amounts(self).index(number if scale == "number" else nan)
+            if intervals and may_be_minutes(intervals, [spelling]):
+                raise TwoReadings("It has two readings. Write it like 00:05:30.")
             return [interval.holds(spelling) for interval in intervals].index(True)
         except ValueError as error:
             hint = str(error) if isinstance(error, TwoReadings) else state_hint(self, state)

@@ -1,5 +1,7 @@
 """A variable keeps the unit of its column, and a number in another unit selects no state."""
 
+from datetime import timedelta
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -228,3 +230,40 @@ def test_amounts_are_numbers_and_never_durations():
     for states, given in (["01:00:00", "02:00:00"], "$3600"), ([86400, 5], "1 days"):
         with pytest.raises(UnknownState):
             Variable("v", states).index(given)
+
+
+@pytest.mark.parametrize(("unit", "bare"), [("K", 2e4), ("bn", 2e4), ("million", 2e4), ("‰", 0.02)])
+def test_every_scaled_unit_must_be_written(unit, bare):
+    variable = Variable("v", [f"(-inf, 50 {unit})", f"[50 {unit}, inf)"])
+    assert variable.index(f"70 {unit}") == 1
+    with pytest.raises(UnknownState, match="two readings"):
+        variable.index(bare)
+
+
+@pytest.mark.parametrize("seconds", [0, 7])
+def test_minutes_and_seconds_are_not_taken_for_hours(seconds):
+    laps = [timedelta(minutes=minutes, seconds=seconds) for minutes in range(1, 30)]
+    variables = Dataset({"Lap": laps}).variables()
+    assert variables["Lap"].index("00:05:30") == 0
+    with pytest.raises(UnknownState, match="two readings"):
+        variables["Lap"].index("5:30")
+    with pytest.raises(DataError, match="the hours or the minutes"):
+        Dataset({"Lap": ["5:30"]}).encode(variables)
+
+
+def test_hours_and_minutes_are_read_where_the_cases_had_them():
+    data = Dataset({"Wait": [*(f"0:{minutes:02}" for minutes in range(1, 50)), "1:15"]})
+    assert data.encode(variables := data.variables()).codes[-1, 0] == 4
+    assert variables["Wait"].index("2:30") == 4
+
+
+@pytest.mark.parametrize(("units", "skip"), [("({}),", []), ("[{}],", []), ("({}),(g)", [2])])
+def test_a_row_of_units_must_agree_with_the_network(net, tmp_path, units, skip):
+    def answers(unit):
+        rows = ["time,Note", units.format(unit), *(f"{n},{n % 3}" for n in range(3, 20))]
+        (tmp_path / "c.csv").write_text("\n".join(rows))
+        return net.query_batch(tmp_path / "c.csv", "Pass", skip=skip)["Pass"]
+
+    assert len(answers("h")) == 17
+    with pytest.raises(DataError, match="line 2: the unit of 'Time' is h, not 'min'"):
+        answers("min")
